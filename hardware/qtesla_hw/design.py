@@ -1,0 +1,29 @@
+"""A design is a parameter set at one of three design points."""
+
+from dataclasses import dataclass
+
+from .params import Params
+
+
+@dataclass(frozen=True)
+class Point:
+    name: str
+    lanes: int
+    concurrent: bool  # Whether the two engines may work at once.
+
+
+BASELINE = Point("baseline", 1, False)
+UNROLLED = Point("unrolled", 8, False)
+PIPELINED = Point("pipelined", 8, True)
+POINTS = {point.name: point for point in (BASELINE, UNROLLED, PIPELINED)}
+
+
+@dataclass(frozen=True)
+class Design:
+    params: Params
+    point: Point
+
+    @property
+    def name(self) -> str:
+        """Also the name of the Verilog module."""
+        return f"{self.params.name}_{self.point.name}".lower().replace("-", "_")

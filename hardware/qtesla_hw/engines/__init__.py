@@ -1,0 +1,1 @@
+"""The coprocessor: two engines, their memory and the sequencer that feeds them."""

@@ -1,0 +1,99 @@
+"""The whole coprocessor, with its ports and the wipe that follows every operation and reset."""
+
+from amaranth.hdl import Cat, ClockDomain, Elaboratable, Module, ResetInserter, Signal
+
+from ..design import Design
+from ..interface import Status
+from ..isa import Compute, Move
+from ..programs.image import assemble
+from ..units.logic import Wipe
+from .arithmetic import Arithmetic, microcode_for
+from .axi import Axis, Sender
+from .memory import Slots
+from .sequencer import Sequencer, layouts_of
+from .transfer import Transfer
+
+# Until the registers that feed the memories have been reset, a wipe would write their old values.
+SETTLING = 2
+
+
+class Core(Elaboratable):
+    def __init__(self, design: Design) -> None:
+        self.design, self.image = design, assemble(design)
+        self.clk = Signal()
+        self.rst = Signal()
+        self.start = Signal()
+        self.operation = Signal(2)
+        self.ready = Signal()
+        self.done = Signal()
+        self.status = Signal(3)
+        self.error = Signal()
+        self.attempts = Signal(11)
+        self.input, self.output = Axis("s_axis"), Axis("m_axis")
+        rows = self.image.slots * design.params.ring.n // design.point.lanes // 2
+        self.wipe_cycles = rows + SETTLING
+
+    @property
+    def inputs(self) -> list[Signal]:
+        s, m = self.input, self.output
+        control = [self.clk, self.rst, self.start, self.operation]
+        return [*control, s.tdata, s.tkeep, s.tlast, s.tvalid, m.tready]
+
+    @property
+    def outputs(self) -> list[Signal]:
+        s, m = self.input, self.output
+        control = [self.ready, self.done, self.status, self.error, self.attempts]
+        return [*control, s.tready, m.tdata, m.tkeep, m.tlast, m.tvalid]
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        # `rst` only starts a wipe, and the wipe resets everything else.
+        m.domains.sync = clock = ClockDomain(reset_less=True)
+        m.d.comb += clock.clk.eq(self.clk)
+        params, point, image, wipe = self.design.params, self.design.point, self.image, Wipe()
+        layouts, received = layouts_of(image), Axis("received")
+
+        slots = Slots(params.ring, point.lanes, image.slots, point.concurrent, wipe)
+        sender = Sender(self.output)
+        transfer = Transfer(params, image, layouts[Move], slots, (received, sender.words), wipe)
+        code = microcode_for(params, point.lanes, image.routines)
+        arithmetic = Arithmetic(params, code, layouts[Compute], slots.arithmetic, wipe)
+        sequencer = Sequencer(self.design, image, transfer, arithmetic)
+        parts = {"slots": slots, "transfer": transfer, "arithmetic": arithmetic}
+        for name, part in (parts | {"sequencer": sequencer}).items():
+            m.submodules[name] = ResetInserter(wipe.active)(part)
+        m.submodules.sender = ResetInserter(wipe.active | self.rst)(sender)
+
+        m.d.comb += [
+            received.tdata.eq(self.input.tdata),
+            received.tkeep.eq(self.input.tkeep),
+            received.tlast.eq(self.input.tlast),
+            received.tvalid.eq(self.input.tvalid),
+            # After an error the rest of the request is dropped, so that no sender is left waiting.
+            self.input.tready.eq((received.tready & ~wipe.active) | self.error),
+            self.error.eq(self.status > Status.INVALID),
+            sequencer.start.eq(self.start & self.ready),
+            sequencer.operation.eq(self.operation),
+            sequencer.sending.eq(self.output.tvalid),
+        ]
+        self._life_cycle(m, sequencer, wipe)
+        return m
+
+    def _life_cycle(self, m: Module, sequencer: Sequencer, wipe: Wipe) -> None:
+        results, wiped = Cat(self.done, self.status, self.attempts), Signal(range(self.wipe_cycles))
+        m.d.comb += wipe.row.eq(wiped - SETTLING)
+        with m.If(self.rst):
+            m.d.sync += [wipe.active.eq(1), wiped.eq(0), self.ready.eq(0), results.eq(0)]
+        with m.Elif(wipe.active):
+            m.d.sync += wiped.eq(wiped + 1)
+            with m.If(wiped == self.wipe_cycles - 1):
+                m.d.sync += [wipe.active.eq(0), wiped.eq(0), self.ready.eq(1)]
+        with m.Elif(sequencer.start):
+            m.d.sync += [self.ready.eq(0), results.eq(0)]
+        with m.Elif(sequencer.finished):
+            m.d.sync += [
+                wipe.active.eq(1),
+                self.done.eq(1),
+                self.status.eq(sequencer.status),
+                self.attempts.eq(sequencer.nonces),
+            ]

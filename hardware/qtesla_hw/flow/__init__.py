@@ -1,0 +1,1 @@
+"""From a design to Verilog, a simulator and an area count."""

@@ -1,0 +1,63 @@
+"""Runs the outside programs, and keeps their results."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+
+class ToolError(Exception):
+    """A program is missing or has failed."""
+
+
+def default_cache() -> Path:
+    home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(os.environ.get("QTESLA_HW_CACHE") or Path(home) / "qtesla-hw")
+
+
+def need(program: str, package: str) -> str:
+    path = shutil.which(program)
+    if path is None:
+        raise ToolError(f"{program} is missing; to get it: apt-get install {package}")
+    return path
+
+
+def run(name: str, command: Sequence[str], folder: Path, **environment: str) -> None:
+    result = subprocess.run(
+        command,
+        cwd=folder,
+        env=os.environ | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+    if result.returncode:
+        tail = "\n".join(result.stdout.splitlines()[-20:])
+        raise ToolError(f"{name} failed with status {result.returncode}:\n{tail}")
+
+
+def fingerprint(*inputs: str) -> str:
+    return hashlib.sha256("\0".join(inputs).encode()).hexdigest()[:16]
+
+
+def cached(path: Path, make: Callable[[Path], Path]) -> Path:
+    """Unless the file exists, `make` builds it in an empty folder. It appears whole or not at all.
+
+    The path should hold a fingerprint of everything that the file depends on.
+    """
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix="qtesla-hw-") as folder:
+            write_whole(path, make(Path(folder)).read_bytes())
+    return path
+
+
+def write_whole(path: Path, contents: bytes) -> None:
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
+        partial = Path(folder) / path.name
+        partial.write_bytes(contents)
+        partial.replace(path)

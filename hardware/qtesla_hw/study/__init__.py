@@ -1,0 +1,1 @@
+"""The sweep over all designs, and its tables and plots."""

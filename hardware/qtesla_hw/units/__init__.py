@@ -1,0 +1,1 @@
+"""Building blocks. Each knows its parameters and nothing of the programs."""

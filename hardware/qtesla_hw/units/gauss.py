@@ -1,0 +1,134 @@
+"""qTESLA's Gaussian sampler, and the bound on a secret polynomial's largest coefficients."""
+
+from decimal import Decimal, localcontext
+from itertools import accumulate
+
+from amaranth.hdl import Cat, Const, Elaboratable, Module, Mux, Signal, Value, signed
+
+from ..params import Qtesla
+from .logic import rom, signals, wire
+
+PIECE = 63
+
+
+def cumulative_table(p: Qtesla) -> list[int]:
+    """The specification's rows, without the first, which is zero."""
+    with localcontext(prec=120):
+        twice_variance = 2 * Decimal(p.sigma) ** 2
+        weights = [2 * (-x * x / twice_variance).exp() for x in range(1, p.table_rows)]
+        *masses, total = accumulate([Decimal(1), *weights])
+        return [int(mass / total * 2 ** (p.limb_bits * p.table_limbs)) for mass in masses]
+
+
+def thresholds(p: Qtesla) -> list[int]:
+    """A magnitude is the number of these that the sample's key reaches.
+
+    The final revision adds the borrow where an exact comparison subtracts it, so each lower limb
+    counts against the one above. That is an ordinary order once every second limb is complemented,
+    and the key is the sample so changed. Each row then has one threshold, for every input.
+    """
+    rows = cumulative_table(p)
+    return sorted(_first_key_not_below(p, row) for row in rows) if p.final else rows
+
+
+def _first_key_not_below(p: Qtesla, row: int) -> int:
+    ones = (1 << p.limb_bits) - 1
+
+    def below(key: int) -> bool:
+        borrow = False
+        for place in range(p.table_limbs):
+            limb = key >> (place * p.limb_bits) & ones
+            limb ^= ones * ((p.table_limbs - 1 - place) % 2)
+            borrow = limb + borrow < (row >> (place * p.limb_bits) & ones)
+        return borrow
+
+    last_below = 0
+    for bit in reversed(range(p.limb_bits * p.table_limbs)):
+        last_below |= below(last_below | 1 << bit) << bit
+    return last_below + 1
+
+
+class GaussianSearch(Elaboratable):
+    """A binary search of fixed depth, one level a cycle and one sample a cycle."""
+
+    def __init__(self, params: Qtesla, sample: Value) -> None:
+        self.params, self.sample = params, sample
+        self.depth = (params.table_rows - 1).bit_length()
+        self.advance, self.offered = Signal(), Signal()
+        self.value, self.valid, self.busy = Signal(signed(self.depth + 1)), Signal(), Signal()
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        p, stride = self.params, self.params.limb_bits + 1
+        limbs = [self.sample[i * stride :][: p.limb_bits] for i in range(p.table_limbs)]
+        key = Cat(reversed([~each if p.final and i % 2 else each for i, each in enumerate(limbs)]))
+        # One less, and compared strictly, so that all ones can pad the table.
+        table = [threshold - 1 for threshold in thresholds(p)]
+        table += [(1 << len(key)) - 1] * ((1 << self.depth) - len(table))
+
+        pieces = [key[at : at + PIECE] for at in range(0, len(key), PIECE)]
+        found = Const(0, 0)
+        for level in range(self.depth):
+            span = 1 << (self.depth - level)
+            above = self._above(m, pieces, table[span // 2 - 1 :: span], found)
+            found = self._hold(m, Cat(above, found), f"found{level}")
+            if level < self.depth - 1:
+                pieces = [self._hold(m, each, f"key{level}_{i}") for i, each in enumerate(pieces)]
+
+        valid, negative = Signal(self.depth), Signal(self.depth)
+        with m.If(self.advance):
+            m.d.sync += valid.eq(Cat(self.offered, valid))
+            m.d.sync += negative.eq(Cat(self.sample[p.limb_bits], negative))
+        m.d.comb += [
+            self.value.eq(Mux(negative[-1], -found, found)),
+            self.valid.eq(valid[-1]),
+            self.busy.eq(valid.any()),
+        ]
+        return m
+
+    def _hold(self, m: Module, value: Value, name: str) -> Signal:
+        held = Signal(len(value), name=name)
+        with m.If(self.advance):
+            m.d.sync += held.eq(value)
+        return held
+
+    @staticmethod
+    def _above(m: Module, pieces: list[Value], rows: list[int], found: Value) -> Value:
+        """The rows are constants in logic: a function of `found`, and not a memory."""
+        above = Const(0)
+        for index, piece in enumerate(pieces):
+            column = [row >> (PIECE * index) & ((1 << len(piece)) - 1) for row in rows]
+            if len(set(column)) == 1:
+                row = Const(column[0], len(piece))
+            else:
+                row = rom(m, f"search{len(found)}_{index}", len(piece), column, found, "comb")
+            above = (piece > row) | (above & (piece == row)) if index else piece > row
+        return above
+
+
+class TopSum(Elaboratable):
+    """The sum of the `count` largest magnitudes so far, two cycles after the last value.
+
+    A sorted row of registers takes one value a cycle. Unlike a histogram, it needs no scan and no
+    address that depends on a secret.
+    """
+
+    def __init__(self, count: int, bits: int) -> None:
+        self.count, self.bits = count, bits
+        self.clear, self.valid, self.value = Signal(), Signal(), Signal(signed(bits))
+        self.total = Signal(range((count << (bits - 1)) + 1))
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        magnitude, ranked = Signal(self.bits), signals("ranked", self.count, self.bits)
+        m.d.sync += magnitude.eq(Mux(self.valid, abs(self.value), 0))
+        larger = [wire(m, magnitude > each, f"larger{i}") for i, each in enumerate(ranked)]
+        for rank, each in enumerate(ranked):
+            displaced = Mux(larger[rank - 1], ranked[rank - 1], magnitude) if rank else magnitude
+            with m.If(larger[rank]):
+                m.d.sync += each.eq(displaced)
+        with m.If(larger[-1]):
+            m.d.sync += self.total.eq(self.total + magnitude - ranked[-1])
+        with m.If(self.clear):
+            m.d.sync += [each.eq(0) for each in (self.total, *ranked)]
+        return m
