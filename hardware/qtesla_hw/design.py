@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .params import Params
+from .params import SETS, Params
 
 
 @dataclass(frozen=True)
@@ -27,3 +27,6 @@ class Design:
     def name(self) -> str:
         """Also the name of the Verilog module."""
         return f"{self.params.name}_{self.point.name}".lower().replace("-", "_")
+
+
+DESIGNS = [Design(params, point) for params in SETS for point in POINTS.values()]

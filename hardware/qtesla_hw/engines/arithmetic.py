@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from amaranth.hdl import Cat, Const, Elaboratable, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Elaboratable, Module, Mux, Signal, Value
 from amaranth.lib import data
 
 from ..isa import Routine
@@ -28,8 +28,11 @@ class Arithmetic(Elaboratable):
         self, params: Params, code: Microcode, layout: Any, slots: list[Bank], wipe: Wipe
     ) -> None:
         self.params, self.code, self.slots, self.wipe = params, code, slots, wipe
-        self.offered, self.issue, self.busy = Signal(layout), Signal(), Signal()
-        self.out_of_bounds, self.clear = Signal(), Signal()
+        self.offered = Signal(layout)
+        self.issue = Signal()
+        self.busy = Signal()
+        self.out_of_bounds = Signal()
+        self.clear = Signal()
 
         self._running = Signal(layout)
         self._rows = code.words // 2
@@ -68,7 +71,9 @@ class Arithmetic(Elaboratable):
         """One step a cycle: the pass, and how far into it."""
         code = self.code
         layout = layout_of(Pass, code.passes)
-        current, following, active = Signal(layout), Signal(range(len(code.passes) + 1)), Signal()
+        current = Signal(layout)
+        following = Signal(range(len(code.passes) + 1))
+        active = Signal()
         t = Signal(range(max(each.cycles for each in code.passes) + 1))
         entry = select(self.offered.routine, [code.entries.get(each) for each in Routine])
         index = wire(m, Mux(self.busy, following, entry), "index")
@@ -220,6 +225,6 @@ class Arithmetic(Elaboratable):
             whole = (step.block == self.params.ring.blocks - 1) | ~step.one_block
             outside = Cat(each.outside for each in self._rounders).any()
             with m.If(whole & outside):
-                m.d.sync += self.out_of_bounds.eq(Const(1))
+                m.d.sync += self.out_of_bounds.eq(1)
         with m.If(self.clear):
             m.d.sync += self.out_of_bounds.eq(0)

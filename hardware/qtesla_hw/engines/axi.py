@@ -8,8 +8,10 @@ from ..units.logic import WORD, Stream, wire
 
 class Axis:
     def __init__(self, prefix: str) -> None:
-        self.tdata, self.tkeep = Signal(WORD, name=f"{prefix}_tdata"), Signal(8, name=f"{prefix}_tkeep")
-        self.tlast, self.tvalid = Signal(name=f"{prefix}_tlast"), Signal(name=f"{prefix}_tvalid")
+        self.tdata = Signal(WORD, name=f"{prefix}_tdata")
+        self.tkeep = Signal(8, name=f"{prefix}_tkeep")
+        self.tlast = Signal(name=f"{prefix}_tlast")
+        self.tvalid = Signal(name=f"{prefix}_tvalid")
         self.tready = Signal(name=f"{prefix}_tready")
 
 
@@ -20,7 +22,9 @@ class Receiver(Elaboratable):
         self.port = port
         self.expected = Signal(count_bits)  # The bytes still due, or zero for any number.
         self.ends_packet = Signal()
-        self.size, self.final, self.fault = Signal(range(9)), Signal(), Signal(Status)
+        self.size = Signal(range(9))
+        self.final = Signal()
+        self.fault = Signal(Status)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -52,7 +56,8 @@ class Sender(Elaboratable):
         port, words = self.port, self.words
         keep = Cat(words.size > byte for byte in range(8))
         arriving, shown = (words.data, keep, words.last), (port.tdata, port.tkeep, port.tlast)
-        spare, waiting = [Signal.like(each, name="spare") for each in shown], Signal()
+        spare = [Signal.like(each, name="spare") for each in shown]
+        waiting = Signal()
         m.d.comb += words.ready.eq(~waiting)
         with m.If(~port.tvalid | port.tready):
             m.d.sync += [port.tvalid.eq(waiting | words.valid), waiting.eq(0)]

@@ -80,7 +80,8 @@ class Core(Elaboratable):
         return m
 
     def _life_cycle(self, m: Module, sequencer: Sequencer, wipe: Wipe) -> None:
-        results, wiped = Cat(self.done, self.status, self.attempts), Signal(range(self.wipe_cycles))
+        results = Cat(self.done, self.status, self.attempts)
+        wiped = Signal(range(self.wipe_cycles))
         m.d.comb += wipe.row.eq(wiped - SETTLING)
         with m.If(self.rst):
             m.d.sync += [wipe.active.eq(1), wiped.eq(0), self.ready.eq(0), results.eq(0)]

@@ -40,9 +40,14 @@ class Decoder(Elaboratable):
         self._collector = Collector(params.ring, self.lanes, port)
         self.hint_writer = HintWriter(params, wipe) if isinstance(params, MlDsa) else None
         self.words, self.filled = self._unpacker.words, self._collector.filled
-        self.start, self.active, self.idle, self.refused = Signal(), Signal(), Signal(), Signal()
+        self.start = Signal()
+        self.active = Signal()
+        self.idle = Signal()
+        self.refused = Signal()
 
-        self._restart, self._offered, self._allowed = Signal(), Signal(), Signal(self.lanes)
+        self._restart = Signal()
+        self._offered = Signal()
+        self._allowed = Signal(self.lanes)
         self._busy: list[Value] = []
 
     def elaborate(self, platform: object) -> Module:

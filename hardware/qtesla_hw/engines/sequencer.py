@@ -30,8 +30,11 @@ class Sequencer(Elaboratable):
     ) -> None:
         self.design, self.image = design, image
         self.transfer, self.arithmetic = transfer, arithmetic
-        self.start, self.operation, self.sending = Signal(), Signal(2), Signal()
-        self.finished, self.status = Signal(), Signal(Status)
+        self.start = Signal()
+        self.operation = Signal(2)
+        self.sending = Signal()
+        self.finished = Signal()
+        self.status = Signal(Status)
         self.nonces = Signal(range(design.params.nonce_limit + 1))
 
     def elaborate(self, platform: object) -> Module:
@@ -43,10 +46,13 @@ class Sequencer(Elaboratable):
             for each, waits in zip(image.instructions, image.waits, strict=True)
         ]
         width = KIND_BITS + 1 + max(layout.size for layout in layouts.values())
-        address, word = Signal(range(len(words))), Signal(width)
+        address = Signal(range(len(words)))
+        word = Signal(width)
         fetched = rom(m, "program", width, words, address)
         # The memory answers a cycle after its address changes.
-        seeking, fetching, decoding = Signal(), Signal(), Signal()
+        seeking = Signal()
+        fetching = Signal()
+        decoding = Signal()
         m.d.sync += [seeking.eq(0), fetching.eq(seeking)]
         with m.If(self.start):
             m.d.sync += [address.eq(select(self.operation, image.entries)), seeking.eq(1)]
@@ -60,7 +66,9 @@ class Sequencer(Elaboratable):
             m.d.comb += engine.offered.eq(operands)
             m.d.comb += engine.issue.eq(decoding & (kind == KINDS.index(own)) & free)
 
-        control, retired, jumps = Signal(layouts[Control]), Signal(), Signal()
+        control = Signal(layouts[Control])
+        retired = Signal()
+        jumps = Signal()
         m.d.comb += control.eq(operands)
         with m.If(decoding & (kind == KINDS.index(Control))):
             self._control(m, control, retired, jumps)

@@ -29,9 +29,13 @@ class Transfer(Elaboratable):
     ) -> None:
         self.store_words, self.wipe = image.store_words, wipe
         self.input, self.output = ports
-        self.offered, self.issue, self.busy = Signal(layout), Signal(), Signal()
-        self.nonce, self.fault = Signal(16), Signal(Status)
-        self.refused, self.clear = Signal(), Signal()
+        self.offered = Signal(layout)
+        self.issue = Signal()
+        self.busy = Signal()
+        self.nonce = Signal(16)
+        self.fault = Signal(Status)
+        self.refused = Signal()
+        self.clear = Signal()
 
         self._move = move = Signal(layout)
         self._poly_words = params.ring.n // slots.lanes
@@ -41,8 +45,11 @@ class Transfer(Elaboratable):
         self.filled = self._decoder.filled
 
         # A move's first cycle; its source's bytes; the suffix and padding after them.
-        self._fresh, self._in_body, self._in_tail = Signal(), Signal(), Signal()
-        self._number, self._left = Signal(16), Signal.like(move.count)
+        self._fresh = Signal()
+        self._in_body = Signal()
+        self._in_tail = Signal()
+        self._number = Signal(16)
+        self._left = Signal.like(move.count)
         self._address = Signal(range(image.store_words))
 
     def elaborate(self, platform: object) -> Module:
@@ -84,7 +91,8 @@ class Transfer(Elaboratable):
         return m
 
     def _accept(self, m: Module) -> None:
-        offered, calls = self.offered, Signal(16)
+        offered = self.offered
+        calls = Signal(16)
         counters = Mux(offered.add_nonce, self.nonce, 0) + Mux(offered.add_call, calls, 0)
         m.d.sync += self._fresh.eq(self.issue)
         with m.If(self.issue):
@@ -118,7 +126,13 @@ class Transfer(Elaboratable):
                 self.input.tready,
             ),
             (1, store.read, 8 * per_byte, left == 8, None),
-            (squeezed.valid, squeezed.data, 8 * per_byte, (left == 8) & ~move.to_decoder, squeezed.ready),
+            (
+                squeezed.valid,
+                squeezed.data,
+                8 * per_byte,
+                (left == 8) & ~move.to_decoder,
+                squeezed.ready,
+            ),
             (encoded.valid, encoded.data, encoded.size, encoded.last, encoded.ready),
         ]
         if self._decoder.hint_writer is not None:

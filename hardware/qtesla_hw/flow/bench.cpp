@@ -1,13 +1,13 @@
 // Drives a core's ports for simulator.py. It moves bytes and counts cycles, and computes nothing.
 
-#include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <random>
 
 #include "Vcore.h"
 #include "Vcore___024root.h"
+
+void Vcore___024root___eval(Vcore___024root* root);
 
 // These three mirror the structures in simulator.py.
 struct Beat {
@@ -52,10 +52,10 @@ struct Bench {
 
     // No output depends on an input within a cycle, so the outputs can be read before this.
     void tick() {
-        core->clk = 0;
-        core->eval();
+        // Nothing happens at a falling edge, so it is recorded and not evaluated.
+        core->rootp->__Vtrigprevexpr___TOP__clk__0 = 0;
         core->clk = 1;
-        core->eval();
+        Vcore___024root___eval(core->rootp);
     }
 };
 
@@ -75,14 +75,15 @@ public:
         }
 
         const Beat shown{core.m_axis_tdata, core.m_axis_tkeep, core.m_axis_tlast};
-        const bool same = shown.data == held.data && shown.keep == held.keep && shown.last == held.last;
+        const bool same =
+            shown.data == held.data && shown.keep == held.keep && shown.last == held.last;
         reply.protocol_faults += holding && !(core.m_axis_tvalid && same);
         core.m_axis_tready = !stalls();
         holding = core.m_axis_tvalid && !core.m_axis_tready;
         held = shown;
         if (core.m_axis_tvalid && core.m_axis_tready) {
-            if (reply.output_beats < request.output_room) request.output[reply.output_beats++] = shown;
-            else reply.protocol_faults++;
+            if (reply.output_beats == request.output_room) reply.protocol_faults++;
+            else request.output[reply.output_beats++] = shown;
         }
     }
 

@@ -21,9 +21,9 @@ TIME = (
 
 # The LUTs that each cell takes, memories and inverters included.
 LUTS = {f"LUT{inputs}": 1 for inputs in range(1, 7)} | {
-    **dict.fromkeys(("INV", "SRL16E", "SRLC32E", "RAM32X1S", "RAM64X1S"), 1),
-    **dict.fromkeys(("RAM32X1D", "RAM64X1D", "RAM128X1S"), 2),
-    **dict.fromkeys(("RAM32M", "RAM64M", "RAM128X1D", "RAM256X1S"), 4),
+    **dict.fromkeys(("INV", "SRL16E", "SRLC32E"), 1),
+    **dict.fromkeys(("RAM32X1D", "RAM64X1D"), 2),
+    **dict.fromkeys(("RAM32M", "RAM64M", "RAM128X1D"), 4),
 }
 FLIP_FLOPS = dict.fromkeys(("FDRE", "FDSE"), 1)
 DSPS = {"DSP48E1": 1}
@@ -64,6 +64,9 @@ def area_of(cells: dict[str, int], path: str) -> Area:
     unknown = cells.keys() - {*LUTS, *FLIP_FLOPS, *DSPS, *HALF_BRAMS, *UNCOUNTED}
     if unknown:
         raise ToolError(f"Yosys left cells of unknown cost: {', '.join(sorted(unknown))}")
+    untimed = re.search(r"Module '(.*)' has no timing arcs", path)
+    if untimed:
+        raise ToolError(f"Yosys cannot time the paths through {untimed[1]}")
     picoseconds = re.search(r"Latest arrival time in '.*' is (\d+)", path)
     if picoseconds is None:
         raise ToolError("Yosys reported no delay")

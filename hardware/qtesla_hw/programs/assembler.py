@@ -6,7 +6,18 @@ from typing import Any, TypeVar
 
 from ..formats import Decoding, Encoding, Sparse
 from ..interface import Status
-from ..isa import Action, Check, Compute, Control, Instruction, Move, Rounding, Routine, Source, Start
+from ..isa import (
+    Action,
+    Check,
+    Compute,
+    Control,
+    Instruction,
+    Move,
+    Rounding,
+    Routine,
+    Source,
+    Start,
+)
 
 T = TypeVar("T")
 SHAKE_PADDING, CSHAKE_PADDING = 0x1F, 0x04

@@ -44,7 +44,10 @@ def assemble(design: Design) -> Image:
     entries, duration = [Label() for _ in range(4)], _estimator(design, formats)
     lines: list[Line] = []
     for entry, asm in zip(entries, programs, strict=False):
-        lines += [entry, *(interleave(asm.lines, duration) if design.point.concurrent else asm.lines)]
+        lines += [
+            entry,
+            *(interleave(asm.lines, duration) if design.point.concurrent else asm.lines),
+        ]
     lines += [entries[3], Step(Control(Action.DONE, Status.BAD_OPERATION))]
 
     steps, addresses = _link(lines)

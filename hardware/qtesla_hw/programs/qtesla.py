@@ -153,7 +153,9 @@ def hash_message(asm: Assembler, p: Qtesla, digest: Bytes) -> None:
 
 def gen_a(asm: Assembler, p: Qtesla, a_hat: Polys, seed: Bytes) -> None:
     ring, size = p.ring, -(-p.ring.bits // 8)
-    uniform = Fields(ring.bits, 8 * size, limit=ring.q, discard=True, natural_order=bool(ring.theta))
+    uniform = Fields(
+        ring.bits, 8 * size, limit=ring.q, discard=True, natural_order=bool(ring.theta)
+    )
     # Only whole groups of four words count.
     first, refill = (168 * blocks // (4 * size) * 4 for blocks in (p.gen_a_blocks, 1))
     asm.expand(a_hat, uniform, (128, seed, Number()), first, refill)

@@ -23,7 +23,9 @@ def interleave(lines: Sequence[Line], duration: Callable[[Work], int]) -> list[L
     result: list[Line] = []
     for is_work, run in groupby(lines, _is_work):
         if is_work:
-            result += _interleave_run([each for each in run if not isinstance(each, Label)], duration)
+            result += _interleave_run(
+                [each for each in run if not isinstance(each, Label)], duration
+            )
         else:
             result += run
     return result

@@ -1,6 +1,6 @@
 """The modular butterfly."""
 
-from amaranth.hdl import Const, Elaboratable, Module, Mux, Signal, Value, signed
+from amaranth.hdl import Elaboratable, Module, Mux, Signal, Value, signed
 
 from .logic import delay, register, wire
 
@@ -26,8 +26,11 @@ class Butterfly(Elaboratable):
 
     def __init__(self, q: int) -> None:
         self.q = q
-        self.x, self.y, self.w = Signal(range(q)), Signal(range(q)), Signal(range(q))
-        self.top, self.bottom = Signal(range(q)), Signal(range(q))
+        self.x = Signal(range(q))
+        self.y = Signal(range(q))
+        self.w = Signal(range(q))
+        self.top = Signal(range(q))
+        self.bottom = Signal(range(q))
         self.latency = self.latency_for(q)
 
     @staticmethod
@@ -63,6 +66,7 @@ class Butterfly(Elaboratable):
         t = montgomery.digit_bits
         for digit in range(montgomery.digits):
             largest >>= t
-            folded = (value >> t) + value[:t] * Const(-montgomery.k)
+            high = value[t:].as_signed() if digit else value[t:]
+            folded = high - value[:t] * montgomery.k
             value = register(m, folded, f"digit{digit}", range(-self.q, max(largest, self.q)))
         return register(m, value + Mux(value[-1], self.q, 0), "reduced", range(self.q))

@@ -8,9 +8,11 @@ from .logic import connect, signals, wire
 
 class WritePort:
     def __init__(self, ring: Ring, lanes: int, words: int) -> None:
-        self.word, self.lanes = Signal(range(words), name="write_word"), Signal(lanes)
+        self.word = Signal(range(words), name="write_word")
+        self.lanes = Signal(lanes)
         self.data = signals("write_data", lanes, ring.bits)
-        self.valid, self.granted = Signal(name="write_valid"), Signal(name="write_granted")
+        self.valid = Signal(name="write_valid")
+        self.granted = Signal(name="write_granted")
 
 
 class Collector(Elaboratable):
@@ -24,22 +26,28 @@ class Collector(Elaboratable):
         self.ring, self.lanes, self.port = ring, lanes, port
         self.lane_bits = lanes.bit_length() - 1
         index_bits = len(port.word) + self.lane_bits + 1
-        self.restart, self.first, self.end = Signal(), Signal(index_bits), Signal(index_bits)
+        self.restart = Signal()
+        self.first = Signal(index_bits)
+        self.end = Signal(index_bits)
         self.reverse = Signal()
         self.values = signals("value", lanes, signed(ring.bits + 1))
         self.kept = Signal(lanes)
-        self.advance, self.filled, self.busy = Signal(), Signal(), Signal()
+        self.advance = Signal()
+        self.filled = Signal()
+        self.busy = Signal()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         port, lanes, lane_bits = self.port, self.lanes, self.lane_bits
-        position, end = Signal.like(self.first), Signal.like(self.end)
+        position = Signal.like(self.first)
+        end = Signal.like(self.end)
         m.d.comb += [
             self.advance.eq(~port.valid | port.granted),
             self.filled.eq(position[lane_bits:] == end[lane_bits:]),
         ]
 
-        values, offered = signals("offered", lanes, self.values[0].shape()), Signal(lanes)
+        values = signals("offered", lanes, self.values[0].shape())
+        offered = Signal(lanes)
         kept = wire(m, Mux(self.filled, 0, offered), "kept")
         index = wire(m, Mux(self.reverse, self._reversed(position), position), "index")
         before = [Const(0, lane_bits + 1)]
@@ -49,7 +57,9 @@ class Collector(Elaboratable):
 
         # Each carries whether it is kept, its lane to be, and its residue.
         items = signals("item", lanes, 1 + lane_bits + self.ring.bits)
-        word, level, whole = Signal.like(port.word), Signal(lane_bits), Signal()
+        word = Signal.like(port.word)
+        level = Signal(lane_bits)
+        whole = Signal()
         held = signals("held", lanes, self.ring.bits)
         routed = self._route(m, items)
         with m.If(self.advance):

@@ -14,7 +14,8 @@ class ReadPort:
     """`data` holds the word in the cycle after a granted request, and in no other."""
 
     def __init__(self, ring: Ring, lanes: int, words: int) -> None:
-        self.word, self.granted = Signal(range(words), name="read_word"), Signal()
+        self.word = Signal(range(words), name="read_word")
+        self.granted = Signal()
         self.data = signals("read_data", lanes, ring.bits)
 
 
@@ -25,8 +26,10 @@ class Encoder(Elaboratable):
         self.q, self.encodings, self.port = q, encodings, port
         self.widths = [each.bits * len(port.data) for each in encodings]
         self.grain = gcd(8, *self.widths)
-        self.mode, self.start = Signal(range(len(encodings))), Signal()
-        self.first, self.end = Signal.like(port.word), Signal(len(port.word) + 1)
+        self.mode = Signal(range(len(encodings)))
+        self.start = Signal()
+        self.first = Signal.like(port.word)
+        self.end = Signal(len(port.word) + 1)
         self.pieces = Stream("encoded", range(WORD // self.grain + 1))
 
     def elaborate(self, platform: object) -> Module:
@@ -34,7 +37,8 @@ class Encoder(Elaboratable):
         port, pieces, per_word = self.port, self.pieces, WORD // self.grain
         chunk = signals("chunk", -(-max(self.widths) // WORD), WORD)
         left = Signal(range(max(*self.widths, WORD) // self.grain + 1))
-        piece, chunk_is_last = Signal(range(len(chunk))), Signal()
+        piece = Signal(range(len(chunk)))
+        chunk_is_last = Signal()
         ends_chunk = wire(m, left <= per_word, "ends_chunk")
         m.d.comb += [
             pieces.valid.eq(left != 0),
@@ -46,7 +50,8 @@ class Encoder(Elaboratable):
             m.d.sync += [left.eq(left - pieces.size), piece.eq(piece + 1)]
 
         coefficients = signals("coefficient", len(port.data), range(self.q))
-        held, held_is_last = Signal(), Signal()
+        held = Signal()
+        held_is_last = Signal()
         chunk_is_free = wire(m, ~pieces.valid | (pieces.ready & ends_chunk), "chunk_is_free")
         fields = self._fields(m, coefficients)
         with m.If(held & chunk_is_free):
@@ -61,7 +66,9 @@ class Encoder(Elaboratable):
             ]
 
         # A word that finds no room is simply read again.
-        wanted, end, arriving = Signal.like(self.end), Signal.like(self.end), Signal()
+        wanted = Signal.like(self.end)
+        end = Signal.like(self.end)
+        arriving = Signal()
         taken = wire(m, arriving & (wanted != end) & (~held | chunk_is_free), "taken")
         following = wire(m, wanted + 1, "following", len(wanted))
         m.d.comb += port.word.eq(Mux(taken, following, wanted))
@@ -87,10 +94,7 @@ class Encoder(Elaboratable):
         ]
         # qTESLA's high part is a signed byte, which reaches past the top of the sum.
         cuts = [
-            [
-                Cat(each, each[-1].replicate(8))[encoding.shift :][: encoding.bits]
-                for each in sums
-            ]
+            [Cat(each, each[-1].replicate(8))[encoding.shift :][: encoding.bits] for each in sums]
             for encoding in self.encodings
         ]
         return [

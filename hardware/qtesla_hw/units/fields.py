@@ -21,7 +21,8 @@ class FieldReader(Elaboratable):
         self.formats = [each if isinstance(each, Fields) else None for each in decodings]
         self.mode = Signal(range(len(decodings)))
         self.values = signals("value", lanes, signed(q.bit_length() + 1))
-        self.kept, self.refused = Signal(lanes), Signal()
+        self.kept = Signal(lanes)
+        self.refused = Signal()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

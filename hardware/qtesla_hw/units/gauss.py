@@ -54,8 +54,11 @@ class GaussianSearch(Elaboratable):
     def __init__(self, params: Qtesla, sample: Value) -> None:
         self.params, self.sample = params, sample
         self.depth = (params.table_rows - 1).bit_length()
-        self.advance, self.offered = Signal(), Signal()
-        self.value, self.valid, self.busy = Signal(signed(self.depth + 1)), Signal(), Signal()
+        self.advance = Signal()
+        self.offered = Signal()
+        self.value = Signal(signed(self.depth + 1))
+        self.valid = Signal()
+        self.busy = Signal()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -75,7 +78,8 @@ class GaussianSearch(Elaboratable):
             if level < self.depth - 1:
                 pieces = [self._hold(m, each, f"key{level}_{i}") for i, each in enumerate(pieces)]
 
-        valid, negative = Signal(self.depth), Signal(self.depth)
+        valid = Signal(self.depth)
+        negative = Signal(self.depth)
         with m.If(self.advance):
             m.d.sync += valid.eq(Cat(self.offered, valid))
             m.d.sync += negative.eq(Cat(self.sample[p.limb_bits], negative))
@@ -115,12 +119,15 @@ class TopSum(Elaboratable):
 
     def __init__(self, count: int, bits: int) -> None:
         self.count, self.bits = count, bits
-        self.clear, self.valid, self.value = Signal(), Signal(), Signal(signed(bits))
+        self.clear = Signal()
+        self.valid = Signal()
+        self.value = Signal(signed(bits))
         self.total = Signal(range((count << (bits - 1)) + 1))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        magnitude, ranked = Signal(self.bits), signals("ranked", self.count, self.bits)
+        magnitude = Signal(self.bits)
+        ranked = signals("ranked", self.count, self.bits)
         m.d.sync += magnitude.eq(Mux(self.valid, abs(self.value), 0))
         larger = [wire(m, magnitude > each, f"larger{i}") for i, each in enumerate(ranked)]
         for rank, each in enumerate(ranked):

@@ -19,7 +19,8 @@ class Unpacker(Elaboratable):
         self.words = Stream("words")
         self._buffer = signals("buffer", -(-(max(widths) - self.grain) // WORD) + 1, WORD)
         self.chunk = Cat(self._buffer)
-        self.valid, self.ready = Signal(), Signal()
+        self.valid = Signal()
+        self.ready = Signal()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -64,7 +65,9 @@ class Merger(Elaboratable):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         pieces, words, per_word = self.pieces, self.words, WORD // self.grain
-        carry, level, overflowed = Signal(WORD), Signal(range(per_word)), Signal()
+        carry = Signal(WORD)
+        level = Signal(range(per_word))
+        overflowed = Signal()
         room = wire(m, ~words.valid | words.ready, "room")
         m.d.comb += [pieces.ready.eq(room & ~overflowed), self.busy.eq(words.valid | overflowed)]
 

@@ -12,7 +12,9 @@ class HintWriter(Elaboratable):
 
     def __init__(self, params: MlDsa, wipe: Wipe) -> None:
         self.params, self.wipe = params, wipe
-        self.restart, self.valid, self.flag = Signal(), Signal(), Signal()
+        self.restart = Signal()
+        self.valid = Signal()
+        self.flag = Signal()
         self.refused = Signal()
         self.bytes = Stream("hint")
 
@@ -20,8 +22,10 @@ class HintWriter(Elaboratable):
         m = Module()
         p, out = self.params, self.bytes
         positions = SmallRam(m, "positions", 8, p.omega, self.wipe)
-        ends, coefficient = Signal(8 * p.k), Signal(8)
-        weight, sent = Signal(8), Signal(range(p.omega + p.k + 1))
+        ends = Signal(8 * p.k)
+        coefficient = Signal(8)
+        weight = Signal(8)
+        sent = Signal(range(p.omega + p.k + 1))
 
         hint = self.valid & self.flag
         m.d.comb += [
@@ -54,16 +58,23 @@ class HintReader(Elaboratable):
 
     def __init__(self, params: MlDsa, wipe: Wipe) -> None:
         self.params, self.wipe = params, wipe
-        self.restart, self.complete, self.refused = Signal(), Signal(), Signal()
-        self.byte, self.valid, self.ready = Signal(8), Signal(), Signal()
+        self.restart = Signal()
+        self.complete = Signal()
+        self.refused = Signal()
+        self.byte = Signal(8)
+        self.valid = Signal()
+        self.ready = Signal()
         self.access = Access()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         p = self.params
         positions = SmallRam(m, "positions", 8, p.omega, self.wipe)
-        ends, index, poly = Signal(8 * p.k), Signal(8), Signal(range(p.k + 1))
-        loaded, lowest_next = Signal(), Signal(9)
+        ends = Signal(8 * p.k)
+        index = Signal(8)
+        poly = Signal(range(p.k + 1))
+        loaded = Signal()
+        lowest_next = Signal(9)
         m.d.comb += [
             self.ready.eq(~loaded),
             self.complete.eq(loaded & (poly == p.k) & (index == p.omega)),
@@ -74,12 +85,11 @@ class HintReader(Elaboratable):
         ]
         with m.If(self.restart):
             m.d.sync += [index.eq(0), poly.eq(0), loaded.eq(0), lowest_next.eq(0)]
-        with m.Elif(~loaded):
-            with m.If(self.valid):
-                m.d.comb += positions.write.eq(index < p.omega)
-                m.d.sync += [index.eq(index + 1), ends.eq(Cat(ends[8:], self.byte))]
-                with m.If(index == p.omega + p.k - 1):
-                    m.d.sync += [index.eq(0), loaded.eq(1)]
+        with m.Elif(~loaded), m.If(self.valid):
+            m.d.comb += positions.write.eq(index < p.omega)
+            m.d.sync += [index.eq(index + 1), ends.eq(Cat(ends[8:], self.byte))]
+            with m.If(index == p.omega + p.k - 1):
+                m.d.sync += [index.eq(0), loaded.eq(1)]
         with m.Elif(poly != p.k):
             with m.If((index >= ends[:8]) | (index == p.omega)):
                 m.d.comb += self.refused.eq(index != ends[:8])

@@ -66,9 +66,14 @@ class Sponge(Elaboratable):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         state, block = signals("state", 25, WORD), signals("block", RATE_128, WORD)
-        shake256, full, closed, squeezing = Signal(), Signal(), Signal(), Signal()
-        filled, left = Signal(range(RATE_128)), Signal(range(RATE_128 + 1))
-        round_, running = Signal(range(ROUNDS)), Signal()
+        shake256 = Signal()
+        full = Signal()
+        closed = Signal()
+        squeezing = Signal()
+        filled = Signal(range(RATE_128))
+        left = Signal(range(RATE_128 + 1))
+        round_ = Signal(range(ROUNDS))
+        running = Signal()
         rate = wire(m, Mux(shake256, RATE_256, RATE_128), "rate")
 
         m.d.comb += [

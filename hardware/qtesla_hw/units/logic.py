@@ -72,7 +72,10 @@ def bits_from(grains: Value, grain: int) -> Value:
 def rom(
     m: Module, name: str, shape: Any, contents: Sequence[int], address: Value, domain: str = "sync"
 ) -> Value:
-    m.submodules[name] = memory = Memory(shape=shape, depth=len(contents), init=contents)
+    """Read in the same cycle, it is constants in logic and never a RAM."""
+    style = {"rom_style": "logic"} if domain == "comb" else {}
+    memory = Memory(shape=shape, depth=len(contents), init=contents, attrs=style)
+    m.submodules[name] = memory
     port = memory.read_port(domain=domain)
     m.d.comb += port.addr.eq(address)
     return port.data
@@ -126,10 +129,10 @@ class SmallRam:
         self.write = Signal(name=f"{name}_write")
         m.submodules[name] = memory = Memory(shape=width, depth=1 << len(self.address), init=[])
         reader, writer = memory.read_port(domain="comb"), memory.write_port()
-        address = wire(m, Mux(wipe.active, wipe.row, self.address), "row", len(self.address))
         m.d.comb += [
-            reader.addr.eq(address),
-            writer.addr.eq(address),
+            # With one address for both ports, Yosys would choose a cell that it cannot time.
+            reader.addr.eq(self.address),
+            writer.addr.eq(Mux(wipe.active, wipe.row, self.address)),
             writer.data.eq(Mux(wipe.active, 0, self.written)),
             writer.en.eq(wipe.active | self.write),
         ]

@@ -23,9 +23,12 @@ class Rounder(Elaboratable):
 
     def __init__(self, params: Params) -> None:
         self.params = params
-        self.x, self.hint = Signal(range(params.ring.q)), Signal()
-        self.check, self.rounding = Signal(Check), Signal(Rounding)
-        self.result, self.outside = Signal(range(params.ring.q)), Signal()
+        self.x = Signal(range(params.ring.q))
+        self.hint = Signal()
+        self.check = Signal(Check)
+        self.rounding = Signal(Rounding)
+        self.result = Signal(range(params.ring.q))
+        self.outside = Signal()
         self.latency = self.latency_for(params)
 
     @staticmethod

@@ -10,8 +10,10 @@ class Access:
     """A request for one coefficient of a `SparsePoly`, which answers in `old`."""
 
     def __init__(self) -> None:
-        self.index, self.write = Signal(11), Signal()
-        self.new, self.old = Signal(signed(2)), Signal(signed(2))
+        self.index = Signal(11)
+        self.write = Signal()
+        self.new = Signal(signed(2))
+        self.old = Signal(signed(2))
 
 
 class SparsePoly(Elaboratable):
@@ -20,7 +22,9 @@ class SparsePoly(Elaboratable):
     def __init__(self, length: int, lanes: int, wipe: Wipe) -> None:
         self.length, self.lanes, self.wipe = length, lanes, wipe
         self.access = Access()
-        self.rewind, self.draining, self.advance = Signal(), Signal(), Signal()
+        self.rewind = Signal()
+        self.draining = Signal()
+        self.advance = Signal()
         self.values = signals("value", lanes, signed(2))
 
     def elaborate(self, platform: object) -> Module:
@@ -50,9 +54,11 @@ class Challenge(Elaboratable):
 
     def __init__(self, params: Params) -> None:
         self.params = params
-        self.restart, self.complete = Signal(), Signal()
+        self.restart = Signal()
+        self.complete = Signal()
         self.candidate = Signal(self.candidate_bits(params))
-        self.valid, self.ready = Signal(), Signal()
+        self.valid = Signal()
+        self.ready = Signal()
         self.access = Access()
 
     @staticmethod
@@ -68,7 +74,9 @@ class Challenge(Elaboratable):
         return m
 
     def _enc(self, m: Module, p: Qtesla) -> None:
-        access, triple, placed = self.access, self.candidate, Signal(range(p.h + 1))
+        access = self.access
+        triple = self.candidate
+        placed = Signal(range(p.h + 1))
         m.d.comb += [
             self.complete.eq(placed == p.h),
             self.ready.eq(~self.complete),
@@ -80,9 +88,13 @@ class Challenge(Elaboratable):
         m.d.sync += placed.eq(Mux(self.restart, 0, placed + access.write))
 
     def _sample_in_ball(self, m: Module, p: MlDsa) -> None:
-        access, j, i = self.access, self.candidate, Signal(9)
-        signs, sign_bytes = Signal(64), Signal(4)
-        moving, displaced = Signal(), Signal(signed(2))
+        access = self.access
+        j = self.candidate
+        i = Signal(9)
+        signs = Signal(64)
+        sign_bytes = Signal(4)
+        moving = Signal()
+        displaced = Signal(signed(2))
         m.d.comb += [
             self.complete.eq(i[8]),
             self.ready.eq(~self.complete & ~moving),
