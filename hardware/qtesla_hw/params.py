@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+WITHDRAWN = (
+    "is for study only: its authors withdrew it in August 2019, "
+    "and it was sized without the conditions of their security reduction."
+)
+
 
 @dataclass(frozen=True)
 class Ring:
@@ -48,8 +53,8 @@ class Qtesla:
     nonce_limit = 256
 
     @property
-    def withdrawn(self) -> bool:
-        return not self.final
+    def warning(self) -> str:
+        return "" if self.final else f"{self.name} {WITHDRAWN}"
 
     @property
     def e_margin(self) -> int:
@@ -100,7 +105,7 @@ class MlDsa:
 
     ring = Ring(256, 8380417, 1753)
     d = 13
-    withdrawn = False
+    warning = ""
     nonce_limit = 1024  # FIPS 204 allows any limit from 814.
 
     @property

@@ -17,9 +17,13 @@ from .transfer import Transfer
 SETTLING = 2
 
 
-class Core(Elaboratable):
-    def __init__(self, design: Design) -> None:
-        self.design, self.image = design, assemble(design)
+def wipe_cycles(design: Design) -> int:
+    """The slots are the deepest memory, and both their banks take a row a cycle."""
+    return assemble(design).slots * design.params.ring.n // design.point.lanes // 2 + SETTLING
+
+
+class Ports:
+    def __init__(self) -> None:
         self.clk = Signal()
         self.rst = Signal()
         self.start = Signal()
@@ -30,8 +34,6 @@ class Core(Elaboratable):
         self.error = Signal()
         self.attempts = Signal(11)
         self.input, self.output = Axis("s_axis"), Axis("m_axis")
-        rows = self.image.slots * design.params.ring.n // design.point.lanes // 2
-        self.wipe_cycles = rows + SETTLING
 
     @property
     def inputs(self) -> list[Signal]:
@@ -44,6 +46,12 @@ class Core(Elaboratable):
         s, m = self.input, self.output
         control = [self.ready, self.done, self.status, self.error, self.attempts]
         return [*control, s.tready, m.tdata, m.tkeep, m.tlast, m.tvalid]
+
+
+class Core(Ports, Elaboratable):
+    def __init__(self, design: Design) -> None:
+        super().__init__()
+        self.design, self.image, self.wipe_cycles = design, assemble(design), wipe_cycles(design)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

@@ -42,7 +42,7 @@ class Slots(Elaboratable):
 
     A word's bank is the XOR of the top and bottom bits of its index in the block, so the two words
     of a butterfly step never share one. The arithmetic engine never waits. The transfer engine
-    takes the cycles that it leaves, which are most of them, since transforms work in scratch memory.
+    takes the cycles that it leaves: most of them, since transforms work in scratch memory.
     """
 
     def __init__(self, ring: Ring, lanes: int, slots: int, shared: bool, wipe: Wipe) -> None:

@@ -88,11 +88,12 @@ class Sequencer(Elaboratable):
             with m.Case(Action.JUMP_IF_FILLED):
                 m.d.comb += [retired.eq(~transfer.busy), jumps.eq(transfer.filled)]
             flags = {transfer: transfer.refused, arithmetic: arithmetic.out_of_bounds}
-            for action, engines in (
-                (Action.JUMP_IF_REFUSED, [transfer]),
-                (Action.JUMP_IF_OUT_OF_BOUNDS, [arithmetic]),
-                (Action.JUMP_IF_EITHER_FAILS, [transfer, arithmetic]),
-            ):
+            judges: dict[Action, list[Transfer | Arithmetic]] = {
+                Action.JUMP_IF_REFUSED: [transfer],
+                Action.JUMP_IF_OUT_OF_BOUNDS: [arithmetic],
+                Action.JUMP_IF_EITHER_FAILS: [transfer, arithmetic],
+            }
+            for action, engines in judges.items():
                 with m.Case(action):
                     idle = ~Cat(engine.busy for engine in engines).any()
                     failed = Cat(flags[engine] for engine in engines).any()

@@ -4,6 +4,7 @@ import ctypes as c
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,7 +70,7 @@ def beats_of(*packets: bytes) -> Beats:
 
 def _packets_of(beats: Beats) -> list[bytes]:
     packets, start = [], 0
-    for end in np.flatnonzero(beats["last"]) + 1:
+    for end in (np.flatnonzero(beats["last"]) + 1).tolist():
         data = beats["data"][start:end].tobytes()
         kept = np.unpackbits(beats["keep"][start:end], bitorder="little").astype(bool)
         packets.append(np.frombuffer(data, np.uint8)[kept].tobytes())
@@ -93,7 +94,7 @@ class Simulator:
         self._bench = self._library.bench_open()
         self.reset()
 
-    def __enter__(self) -> "Simulator":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -56,8 +56,9 @@ def cached(path: Path, make: Callable[[Path], Path]) -> Path:
     return path
 
 
-def write_whole(path: Path, contents: bytes) -> None:
+def write_whole(path: Path, contents: bytes, secret: bool = False) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
         partial = Path(folder) / path.name
+        partial.touch(0o600 if secret else 0o666)
         partial.write_bytes(contents)
         partial.replace(path)

@@ -1,1 +1,1 @@
-"""The sweep over all designs, and its tables and plots."""
+"""The design-space study: cycles and area of each design, beside the published cores."""

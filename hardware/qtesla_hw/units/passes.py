@@ -8,6 +8,7 @@ and the Montgomery factor of the product before it, and adds an operand for free
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import pairwise
 
 from ..isa import Routine
 from ..params import Ring
@@ -239,6 +240,6 @@ class Microcode:
     def _timed(self, passes: list[Pass]) -> list[Pass]:
         timed = [
             replace(before, cycles=self.steps(before.geometry) + self._pause(before, after))
-            for before, after in zip(passes, passes[1:], strict=False)
+            for before, after in pairwise(passes)
         ]
         return [*timed, replace(passes[-1], cycles=self.steps(passes[-1].geometry), last=True)]

@@ -1,0 +1,70 @@
+import pytest
+
+from qtesla_hw.design import DESIGNS
+from qtesla_hw.flow.build import build
+from qtesla_hw.flow.simulator import Simulator
+from qtesla_hw.flow.tools import default_cache
+from qtesla_hw.flow.verilog import verilog_of
+from qtesla_hw.params import MlDsa, Qtesla
+from software import Example, software_for
+
+QUICK = "qtesla_p_i_pipelined,ml_dsa_44_pipelined"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--designs", default=QUICK, help="module names with commas between, or all")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "qtesla: only for qTESLA's cores")
+    config.addinivalue_line("markers", "ml_dsa: only for ML-DSA's cores")
+
+
+def pytest_generate_tests(metafunc):
+    if "design" in metafunc.fixturenames:
+        by_name, chosen = {each.name: each for each in DESIGNS}, metafunc.config.option.designs
+        designs = DESIGNS if chosen == "all" else [by_name[name] for name in chosen.split(",")]
+        metafunc.parametrize("design", designs, ids=lambda each: each.name, scope="session")
+
+
+def pytest_collection_modifyitems(items):
+    def applies(item):
+        marked = {"qtesla": Qtesla, "ml_dsa": MlDsa}
+        return all(
+            isinstance(item.callspec.params["design"].params, scheme)
+            for mark, scheme in marked.items()
+            if item.get_closest_marker(mark)
+        )
+
+    items[:] = filter(applies, items)
+
+
+@pytest.fixture(scope="session")
+def verilog(design):
+    return verilog_of(design, default_cache())
+
+
+@pytest.fixture(scope="session")
+def library(verilog):
+    return build(verilog, default_cache())
+
+
+@pytest.fixture
+def core(library):
+    with Simulator(library) as simulator:
+        yield simulator
+
+
+@pytest.fixture(scope="session")
+def params(design):
+    return design.params
+
+
+@pytest.fixture(scope="session")
+def software(params):
+    return software_for(params)
+
+
+@pytest.fixture(scope="session")
+def example(software):
+    return Example.made_by(software, 0)
