@@ -29,12 +29,11 @@ def describe(design: Design) -> str:
         for way, group in (("in", ports.inputs), ("out", ports.outputs))
         for port in group
     ]
-    scheme = "FIPS 204's pure mode, with an empty context" if isinstance(p, MlDsa) else ""
-    about = [f"{p.name} at the {design.point.name} design point", scheme]
+    mode = "It uses FIPS 204's pure mode, with an empty context." if isinstance(p, MlDsa) else ""
     template = Path(__file__).with_name("ports.md").read_text("utf-8")
     return template.format(
         module=design.name,
-        about=f"{', in '.join(filter(None, about))}. {p.warning}".strip(),
+        about=f"The {design.point.name} core for {p.name}. {mode or p.warning}".strip(),
         ports="\n".join(rows),
         statuses="\n".join(f"| {status:d} | {text} |" for status, text in MEANINGS.items()),
         p=p,

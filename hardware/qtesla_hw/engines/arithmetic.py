@@ -78,7 +78,7 @@ class Arithmetic(Elaboratable):
         entry = select(self.offered.routine, [code.entries.get(each) for each in Routine])
         index = wire(m, Mux(self.busy, following, entry), "index")
         table = [bits_of(layout, each) for each in code.passes]
-        fetched = rom(m, "passes", layout.size, table, index, "comb")
+        fetched = rom(m, "passes", layout.size, table, index, "logic")
 
         ends_pass = wire(m, active & (t + 1 == current.cycles), "ends_pass")
         with m.If(active):
@@ -146,7 +146,7 @@ class Arithmetic(Elaboratable):
     def _read_factors(self, m: Module, step: Any, later: Any) -> list[Value]:
         bits, words = self.params.ring.bits, self.code.factors
         lanes = [
-            rom(m, f"factors{lane}", bits, [word[lane] for word in words], step.factor)
+            rom(m, f"factors{lane}", bits, [word[lane] for word in words], step.factor, "block")
             for lane in range(self.code.lanes)
         ]
         masks = {each.lane_mask for each in self.code.passes}

@@ -48,7 +48,7 @@ class Sequencer(Elaboratable):
         width = KIND_BITS + 1 + max(layout.size for layout in layouts.values())
         address = Signal(range(len(words)))
         word = Signal(width)
-        fetched = rom(m, "program", width, words, address)
+        fetched = rom(m, "program", width, words, address, "auto")
         # The memory answers a cycle after its address changes.
         seeking = Signal()
         fetching = Signal()

@@ -105,7 +105,7 @@ class GaussianSearch(Elaboratable):
             if len(set(column)) == 1:
                 row = Const(column[0], len(piece))
             else:
-                row = rom(m, f"search{len(found)}_{index}", len(piece), column, found, "comb")
+                row = rom(m, f"search{len(found)}_{index}", len(piece), column, found, "logic")
             above = (piece > row) | (above & (piece == row)) if index else piece > row
         return above
 

@@ -84,7 +84,7 @@ class Sponge(Elaboratable):
         absorb = wire(m, full & ~running, "absorb")
         unload = wire(m, squeezing & ~running & (left == 0), "unload")
 
-        constant = rom(m, "constants", WORD, round_constants(), round_, "comb")
+        constant = rom(m, "constants", WORD, round_constants(), round_, "logic")
         permuted = keccak_round(m, state, constant)
         closing_bit = {RATE_256 - 1: closed & shake256, RATE_128 - 1: closed & ~shake256}
         with m.If(absorb | running | unload):

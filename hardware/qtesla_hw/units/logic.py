@@ -69,14 +69,14 @@ def bits_from(grains: Value, grain: int) -> Value:
     return (Const(-1, WORD) << Cat(Const(0, grain.bit_length() - 1), grains))[:WORD]
 
 
-def rom(
-    m: Module, name: str, shape: Any, contents: Sequence[int], address: Value, domain: str = "sync"
-) -> Value:
-    """Read in the same cycle, it is constants in logic and never a RAM."""
-    style = {"rom_style": "logic"} if domain == "comb" else {}
-    memory = Memory(shape=shape, depth=len(contents), init=contents, attrs=style)
+def rom(m: Module, name: str, bits: int, rows: Sequence[int], address: Value, style: str) -> Value:
+    """As "logic" it answers in the same cycle and is never a RAM. Otherwise it takes a cycle.
+
+    With "auto", Yosys may spend thousands of LUTs to save a few "block" RAMs.
+    """
+    memory = Memory(shape=bits, depth=len(rows), init=rows, attrs={"rom_style": style})
     m.submodules[name] = memory
-    port = memory.read_port(domain=domain)
+    port = memory.read_port(domain="comb" if style == "logic" else "sync")
     m.d.comb += port.addr.eq(address)
     return port.data
 
