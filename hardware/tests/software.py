@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from hashlib import shake_128
 from pathlib import Path
 
+import pytest
 from dilithium_py import ml_dsa
 
 from qtesla_hw.interface import Operation
@@ -15,6 +16,8 @@ from qtesla_hw.params import Qtesla
 
 ROOT = Path(__file__).resolve().parents[2]
 CLI = os.environ.get("QTESLA_CLI", ROOT / "target/release/qtesla")
+
+each_operation = pytest.mark.parametrize("operation", Operation, ids=lambda each: each.name.lower())
 
 
 def vectors(name):
@@ -99,3 +102,9 @@ def flipped(data, bit):
 def pack(values, bits):
     number = sum(value % (1 << bits) << (bits * i) for i, value in enumerate(values))
     return number.to_bytes(-(-len(values) * bits // 8), "little")
+
+
+def unpack(data, bits, signed=False):
+    number, sign = int.from_bytes(data, "little"), signed << (bits - 1)
+    fields = (number >> at & ((1 << bits) - 1) for at in range(0, 8 * len(data) - bits + 1, bits))
+    return [(field ^ sign) - sign for field in fields]

@@ -6,8 +6,9 @@ from hashlib import sha256
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
+from model import sign_without_a_secret
 from qtesla_hw.interface import Status
-from software import ROOT, flipped, noise, pack, vectors
+from software import ROOT, flipped, pack, vectors
 
 pytestmark = pytest.mark.qtesla
 
@@ -93,9 +94,8 @@ def test_rare_paths(core, params):
 
 
 def test_z_is_refused_just_past_its_bound(core, params):
-    """With t = 0 the hash does not depend on c, so anyone can match it and only the bound acts."""
-    from model import sign_without_a_secret
-
+    if params.ring.theta:
+        pytest.skip("the model lacks this ring's transform; the edge cases have such signatures")
     bound, n = params.z_bound, params.ring.n
     for place, value in ((0, bound), (n - 1, -bound), (n // 2, bound + 1), (n - 1, -bound - 1)):
         z = [value * (i == place) for i in range(n)]
@@ -119,4 +119,4 @@ def test_a_secret_key_over_its_bound_is_refused(core, params, example, poly):
 def test_the_end_of_a_secret_key_is_checked_if_it_is_a_digest(core, params, example):
     key = flipped(example.secret_key, -1)
     expected = Status.BAD_KEY if params.final else Status.OK
-    assert core.sign(key, noise("g", 32), b"").status == expected
+    assert core.sign(key, example.randomness, b"").status == expected

@@ -4,8 +4,8 @@ import pytest
 
 from qtesla_hw.flow.simulator import beats_of
 from qtesla_hw.interface import Operation, Status
+from software import each_operation
 
-each_operation = pytest.mark.parametrize("operation", Operation, ids=lambda each: each.name.lower())
 FIXED_LENGTH = [
     (Operation.KEYGEN, 0),
     *((operation, packet) for operation in (Operation.SIGN, Operation.VERIFY) for packet in (0, 1)),

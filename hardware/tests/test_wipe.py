@@ -4,10 +4,9 @@ import random
 
 import pytest
 
+from qtesla_hw.engines.core import wipe_cycles
 from qtesla_hw.interface import Operation, Status
-from software import noise
-
-SECRET_OPERATIONS = (Operation.KEYGEN, Operation.SIGN)
+from software import each_operation, noise
 
 
 def settled(core):
@@ -15,7 +14,7 @@ def settled(core):
     return core.state()
 
 
-@pytest.mark.parametrize("operation", Operation, ids=lambda each: each.name.lower())
+@each_operation
 def test_a_reset_clears_everything_and_the_core_recovers(core, example, operation):
     blank, request = settled(core), example.request(operation)
     length = core.run(operation, request).cycles
@@ -30,16 +29,16 @@ def test_a_reset_clears_everything_and_the_core_recovers(core, example, operatio
     assert outcome.cycles == length
 
 
-def test_a_reset_during_a_wipe_starts_it_again(core, example):
+def test_a_reset_as_the_wipe_begins_does_not_cut_it_short(design, core, example):
     blank = settled(core)
     core.keygen(example.seed)
-    assert example.secret_key[-48:-40] in core.state() or example.secret_key[32:40] in core.state()
+    assert example.seed[:8] in core.state()
     core.reset()
-    core.reset()
-    assert settled(core) == blank
+    assert core.await_ready() == wipe_cycles(design)
+    assert core.state() == blank
 
 
-@pytest.mark.parametrize("operation", SECRET_OPERATIONS, ids=lambda each: each.name.lower())
+@pytest.mark.parametrize("operation", [Operation.KEYGEN, Operation.SIGN], ids=["keygen", "sign"])
 def test_only_the_results_on_the_ports_outlast_an_operation(core, software, example, operation):
     """Two keys that took the same number of attempts must leave the same state."""
     left = {}

@@ -1,0 +1,122 @@
+"""The installed `qtesla-hw`."""
+
+import csv
+import os
+import re
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from qtesla_hw.params import named
+from software import Example, software_for
+
+SEEDS = ("--seed", "01" * 32, "--randomness", "02" * 32)
+P_I = ("--params", "qTESLA-p-I")
+
+
+@pytest.fixture
+def program(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("message").write_bytes(b"message")
+
+    def run(*arguments, stdin="", **environment):
+        command = [Path(sys.executable).with_name("qtesla-hw"), *arguments]
+        environment = os.environ | environment
+        return subprocess.run(command, input=stdin, capture_output=True, text=True, env=environment)
+
+    return run
+
+
+def contents(prefix):
+    return [Path(f"{prefix}.{suffix}").read_bytes() for suffix in ("pub", "key", "sig")]
+
+
+@pytest.mark.parametrize("name", ["qTESLA-p-I", "ml-dsa-44"])
+def test_simulate_writes_what_the_software_makes(program, name):
+    example = Example.made_by(software_for(named(name)), 1)
+    Path("a méssage").write_bytes(example.message)
+    seeds = ("--seed", example.seed.hex(), "--randomness", example.randomness.hex().upper())
+    files = ("--message", "a méssage", "--out", "new/v1.0")
+    result = program("simulate", "--params", name, *seeds, *files, "--allow-insecure")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert re.findall(r"(\w+) +\d+ cycles", result.stdout) == ["keygen", "sign", "verify"]
+    assert contents("new/v1.0") == [example.public_key, example.secret_key, example.signature]
+    assert stat.S_IMODE(Path("new/v1.0.key").stat().st_mode) == 0o600
+
+
+def test_simulate_replaces_no_other_key_unless_forced(program):
+    command = ("simulate", *P_I, "--out", "k", "--message")
+    assert program(*command, "message", *SEEDS).returncode == 0
+    first = contents("k")
+    assert program(*command, "-", *SEEDS, stdin="message").returncode == 0
+    Path("k.pub").unlink()
+    refused = program(*command, "message")
+    assert (refused.returncode, refused.stdout) == (2, "")
+    assert "k.key exists; pass --force" in refused.stderr
+    assert (Path("k.pub").exists(), Path("k.key").read_bytes()) == (False, first[1])
+    assert program(*command, "message", "--force").returncode == 0
+    assert contents("k")[1] != first[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--params", "qTESLA-I-s"), "no core for 'qTESLA-I-s'; the sets are qTESLA-I,"),
+        (("--seed", "ab" * 31), "--seed: needs 32 bytes (64 hex digits), not 31"),
+        (("--randomness", "abg"), "--randomness: needs 64 hex digits"),
+        (("--message", "absent"), "absent: No such file or directory"),
+        (("--message", "."), ".: Is a directory"),
+        (("--out", "folder/"), "--out: needs a name for the files"),
+        (("--out", "message/k"), "message is not a folder"),
+        (("--point", "fast"), "--point: invalid choice"),
+    ],
+)
+def test_bad_input_is_named_and_nothing_is_written(program, arguments, cause):
+    result = program("simulate", "--message", "message", "--out", "k", *arguments)
+    assert (result.returncode, cause in result.stderr) == (2, True), result.stderr
+    assert "abab" not in result.stderr
+    assert os.listdir() == ["message"]
+
+
+def test_a_missing_compiler_is_named(program):
+    result = program("simulate", *P_I, "--message", "message", "--out", "k", CXX="absent++")
+    assert (result.returncode, "absent++ is missing" in result.stderr) == (2, True)
+
+
+def test_generate_describes_every_port_of_the_verilog(program):
+    assert program("--allow-insecure", "generate", *P_I, "--out", "rtl").returncode == 0
+    verilog = Path("rtl/qtesla_p_i_pipelined.v").read_text()
+    page = Path("rtl/qtesla_p_i_pipelined.md").read_text()
+    top = re.search(r"^module qtesla_p_i_pipelined\(.*?^endmodule", verilog, re.M | re.S)[0]
+    declared = re.findall(r"^  (in|out)put (?:\[(\d+):0\] )?(\w+);", top, re.M)
+    ports = {(name, way, str(int(top_bit or 0) + 1)) for way, top_bit, name in declared}
+    assert len(ports) == 19
+    assert ports == set(re.findall(r"^\| `(\w+)` \| (in|out) \| (\d+) \|", page, re.M))
+    assert "public key (14880), secret key (5224)" in page
+
+
+def test_a_withdrawn_set_is_said_to_be_so_everywhere(program):
+    result = program("generate", "--params", "qtesla-i", "--point", "baseline")
+    texts = [Path(f"qtesla_i_baseline.{suffix}").read_text() for suffix in ("v", "md")]
+    assert all("its authors withdrew it" in text for text in (result.stderr, *texts))
+
+
+def test_explore_synthesises_a_baseline_core_and_then_uses_its_cache(program):
+    command = ("explore", "--params", "qTESLA-I", "--point", "baseline", "--inputs", "20")
+    result = program(*command)
+    assert result.returncode == 0, result.stderr
+    table = Path("hardware-results/designs.csv").read_text()
+    (row,) = csv.DictReader(table.splitlines())
+    # Keccak alone has 1,600 flip-flops, and the paper's smallest qTESLA core 84,765 LUTs.
+    assert 1600 < int(row["flip_flops"]) < int(row["luts"]) < 84_765 / 8
+    assert min(int(row["dsps"]), float(row["bram36"])) > 0
+    assert 2 < float(row["delay_ns"]) < 6
+    assert int(row["verify_cycles"]) < int(row["sign_cycles"]) < 415_145
+    assert row["pareto_front"] == "keygen sign verify"
+    assert Path("hardware-results/qtesla.png").read_bytes().startswith(b"\x89PNG")
+
+    assert program(*command, "--out", "again", CXX="absent++").returncode == 0
+    assert Path("again/designs.csv").read_text() == table
