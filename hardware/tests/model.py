@@ -78,17 +78,19 @@ def enc(p, c_hash):
                 return c, triples
 
 
+def gen_a(p, seed):
+    ring, size, a_hat = p.ring, -(-p.ring.bits // 8), []
+    for domain in count():
+        words = unpack(cshake(128, seed, domain, 168 * (1 if domain else p.gen_a_blocks)), 8 * size)
+        a_hat += [x for word in words[: len(words) // 4 * 4] if (x := word % 2**ring.bits) < ring.q]
+        if len(a_hat) >= p.k * ring.n:
+            return [interpolate(ring, a_hat[j * ring.n :][: ring.n]) for j in range(p.k)]
+
+
 def sign_without_a_secret(p, z, message):
     """A key with t = 0, and a signature with this z whose hash is right."""
-    ring, size = p.ring, -(-p.ring.bits // 8)
-    for attempt in count():
-        seed = noise(("seed of a", attempt), 32)
-        words = unpack(cshake(128, seed, 0, 168 * p.gen_a_blocks), 8 * size)
-        a_hat = [x for word in words[: len(words) // 4 * 4] if (x := word % 2**ring.bits) < ring.q]
-        if len(a_hat) >= p.k * ring.n:
-            break
-    a = [interpolate(ring, a_hat[j * ring.n :][: ring.n]) for j in range(p.k)]
-    hashed = pack([high(p, w) for a_j in a for w in product(ring, z, a_j)], 8)
+    seed = noise("seed of a", 32)
+    hashed = pack([high(p, w) for a_j in gen_a(p, seed) for w in product(p.ring, z, a_j)], 8)
     t = bytes(p.public_key_bytes - 32)
     hashed += b"".join(shake(p.level, each, p.digest_bytes) for each in [message, *[t] * p.final])
     return t + seed, pack(z, p.b + 1) + shake(p.level, hashed, 32)

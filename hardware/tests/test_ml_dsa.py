@@ -34,7 +34,7 @@ def verdict(core, p, software, z_value=0, hints=(), tail=None):
     z_vector, h_vector = (scheme.M.vector([scheme.R(f) for f in each]) for each in (z, h))
     w = (scheme._expand_matrix_from_seed(rho) @ z_vector.to_ntt()).from_ntt()
     mu = shake_256(shake_256(public_key).digest(64) + b"\0\0m").digest(64)
-    w1 = w.use_hint(h_vector, 2 * p.gamma2).bit_pack_w(p.gamma2)
+    w1 = h_vector.use_hint(w, 2 * p.gamma2).bit_pack_w(p.gamma2)
     signature = shake_256(mu + w1).digest(p.commitment_bytes)
     signature += pack([p.gamma1 - x for f in z for x in f], p.z_bits)
     ends = [sum(i <= poly for i, _ in hints) for poly in range(p.k)]
@@ -70,6 +70,7 @@ def test_every_number_of_hints_up_to_omega_is_accepted(core, params, software):
 
 def test_hints_have_only_one_spelling(core, params, software):
     k, omega, hints = params.k, params.omega, [(0, 3), (0, 9)]
+    assert verdict(core, params, software, 5, hints, ([3, 9], [2] * k)) == Status.OK
     for what, tail in {
         "out of order": ([9, 3], [2] * k),
         "repeated": ([3, 3, 9], [3] * k),
