@@ -60,5 +60,8 @@ def write_whole(path: Path, contents: bytes, secret: bool = False) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
         partial = Path(folder) / path.name
         partial.touch(0o600 if secret else 0o666)
-        partial.write_bytes(contents)
+        with partial.open("wb") as file:
+            file.write(contents)
+            file.flush()
+            os.fsync(file.fileno())
         partial.replace(path)
