@@ -1,15 +1,18 @@
 .PHONY: hardware hardware-tools test-hardware test-hardware-all lint-hardware
 
+# CI gives these tests an environment of their own, since other targets change .venv meanwhile.
+HARDWARE_VENV ?= .venv
+HARDWARE_PYTHON := $(HARDWARE_VENV)/bin/python
 HARDWARE_TESTS = QTESLA_CLI=$(RELEASE_DIR)/qtesla QTESLA_HW_CACHE=$(abspath $(TARGET_DIR))/hardware \
-	.venv/bin/python -m pytest --quiet hardware/tests
+	$(HARDWARE_PYTHON) -m pytest --quiet hardware/tests
 
 python: hardware
 
-hardware: | .venv/bin/python
-	.venv/bin/python -m pip install --quiet ./hardware
+hardware: | $(HARDWARE_PYTHON)
+	$(HARDWARE_PYTHON) -m pip install --quiet ./hardware
 
-hardware-tools: hardware python-tools
-	.venv/bin/python -m pip install --quiet -r hardware/requirements-dev.txt
+hardware-tools: hardware
+	$(HARDWARE_PYTHON) -m pip install --quiet -r hardware/requirements-dev.txt
 
 test: test-hardware
 
@@ -22,5 +25,5 @@ test-hardware-all: hardware-tools build
 lint: lint-hardware
 
 # `lint-python` runs ruff on the whole checkout.
-lint-hardware: hardware-tools
+lint-hardware: hardware python-tools
 	.venv/bin/mypy --config-file hardware/pyproject.toml hardware/qtesla_hw

@@ -2,9 +2,9 @@ PYTHON ?= python3
 
 .PHONY: python python-tools test-python lint-python python-install bench-python
 
-.venv/bin/python:
+%/bin/python:
 	$(call need,$(PYTHON),install Python 3.11 or later)
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $*
 
 # pip always rebuilds a local folder, and Cargo skips what has not changed.
 python: | .venv/bin/python
@@ -27,7 +27,8 @@ lint-python: python python-tools
 	.venv/bin/mypy
 	.venv/bin/python -m mypy.stubtest --mypy-config-file pyproject.toml qtesla
 
-python-install: python
+python-install:
+	$(NEED_CARGO)
 	checks/python-install.sh
 
 # It needs a quiet machine, so CI does not run it.
