@@ -30,8 +30,23 @@ def test_the_records_on_wasm32():
     assert dict(map(str.split, printed.decode().splitlines())) == digests()
 
 
-def test_the_records_on_cortex_m4():
-    file = build("cortex_m4", "thumbv7em-none-eabihf", "-Zbuild-std=core,alloc") / "cortex_m4"
+def run_on_cortex_m4(example):
+    """The words of each line that it prints."""
+    file = build(example, "thumbv7em-none-eabihf", "-Zbuild-std=core,alloc") / example
     board = ["-M", "mps2-an386", "-nographic", "-semihosting", "-nic", "none"]
     printed = tool("qemu-system-arm", *board, "-kernel", file, input="", timeout=1800)
-    assert dict(map(str.split, printed.splitlines())) == digests()
+    return [line.split() for line in printed.splitlines()]
+
+
+def test_the_records_on_cortex_m4():
+    assert dict(run_on_cortex_m4("cortex_m4")) == digests()
+
+
+def test_cortex_m4_needs_little_memory_and_its_stack_is_wiped_deeply_enough():
+    peaks = {}
+    for name, operation, stack, heap, unwiped in run_on_cortex_m4("cortex_m4_memory"):
+        peaks[name, operation] = (int(stack) + int(heap)) / 1024
+        assert operation == "verify_once" or int(unwiped) < 16, (name, operation)
+    assert peaks["qTESLA-p-III", "verify_once"] <= 48
+    assert peaks["qTESLA-p-I", "verify_once"] <= 28
+    assert peaks["qTESLA-p-I", "load-and-sign"] <= 160

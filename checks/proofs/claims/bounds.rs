@@ -7,12 +7,12 @@ use bytemuck::TransparentWrapper;
 use crate::ParameterSet;
 use crate::backend::simd::Lane;
 use crate::backend::{Kernels, Pair};
-use crate::buffer::Buffer;
 use crate::claim::{Claim, Fault};
-use crate::models::ranges::{Machine, SIGNED, Span, UNSIGNED, WIDTHS, is_inside, machine};
+use crate::models::ranges::{Machine, SIGNED, Span, WIDTHS, is_inside, machine};
 use crate::models::residue::Residue;
-use crate::ring::{Poly, Ring, Transform};
-use crate::testing::{distinct, gaussian, one_set_per_ring};
+use crate::params::roots::signed_by_ones;
+use crate::ring::{Factor, Poly, Ring, Transform};
+use crate::testing::{distinct, gaussian, narrow_start, one_set_per_ring};
 
 pub const CLAIM: Claim = Claim {
     name: "bounds",
@@ -28,11 +28,16 @@ pub const CLAIM: Claim = Claim {
                 scheme(start(&set, kernels));
             }
             for table in gaussian::tables() {
-                sampler(start(&table.set, kernels), table.comparison.limb_bits());
+                // One lane compares bit by bit, with nothing that could wrap.
+                if kernels.name() != WIDTHS[0].name() {
+                    sampler(start(&table.set, kernels), table.comparison.limb_bits());
+                }
             }
         }
         let rings = one_set_per_ring().len();
-        format!("no kernel wraps or leaves its range, in {rings} rings at 1, 8 and 16 lanes")
+        format!(
+            "no kernel wraps or leaves its range, in {rings} rings at 1, 8 and 16 lanes, and centred"
+        )
     },
     faults: &[
         Fault {
@@ -49,15 +54,15 @@ pub const CLAIM: Claim = Claim {
             check: || {
                 let Ring { set, kernels } = start(&ParameterSet::P_III, WIDTHS[1]);
                 let mut values = inputs(set, 0..=2 * i128::from(set.roots.q));
-                kernels.inverse(set.roots, &mut values, &mut vec![0; set.n()]);
+                kernels.inverse(set.roots, &mut values);
             },
-            symptom: "`reduce` needs",
+            symptom: "`lift` needs",
         },
     ],
 };
 
 fn start<'a>(set: &'a ParameterSet, kernels: &'static dyn Kernels) -> Ring<'a> {
-    machine(|machine| *machine = Machine::new(set));
+    machine(|machine| *machine = Machine::new(set, kernels.is_centred()));
     Ring { set, kernels }
 }
 
@@ -68,6 +73,11 @@ fn inputs<T: Lane>(set: &ParameterSet, span: Span) -> Vec<T> {
 
 fn below(bound: u32) -> Span {
     0..=i128::from(bound) - 1
+}
+
+fn narrow(Ring { set, kernels }: Ring<'_>) -> Span {
+    let start = i128::from(narrow_start(kernels, set.roots.q));
+    start..=start + 2 * i128::from(set.roots.q) - 1
 }
 
 fn at_most(magnitude: u32) -> Span {
@@ -86,20 +96,20 @@ fn demand<T: Lane>(what: &str, lanes: &[T], stated: Span) {
 }
 
 /// Their linearity is what lets the `transforms` claim check only a basis.
-fn transforms(Ring { set, kernels }: Ring<'_>) {
+fn transforms(ring @ Ring { set, kernels }: Ring<'_>) {
     let q = set.roots.q;
-    let (mut values, mut poly) = (vec![0; set.n()], vec![0; set.n()]);
+    let (mut values, mut poly) = (vec![0; set.n()], inputs(set, narrow(ring)));
     kernels.forward(set.roots, &inputs(set, at_most(q - 1)), &mut values);
     demand("a transform", &values, below(4 * q));
-    kernels.inverse(set.roots, &mut inputs(set, below(2 * q)), &mut poly);
-    demand("an inverse transform", &poly, at_most(q / 2));
+    kernels.inverse(set.roots, &mut poly);
+    demand("an inverse transform", &poly, narrow(ring));
     for residue in [residues(&values), residues(&poly)].concat() {
         assert!(residue.offset() == Some(0), "a transform of {set} is not linear: {residue:?}");
     }
 }
 
 /// Their residues are short enough to compare as polynomials in the inputs.
-fn pointwise(Ring { set, kernels }: Ring<'_>) {
+fn pointwise(ring @ Ring { set, kernels }: Ring<'_>) {
     let (roots, q) = (set.roots, set.roots.q);
     let each = |x: &[Residue], y: &[Residue], operation: fn(&Residue, &Residue, u64) -> Residue| {
         Vec::from_iter(zip(x, y).map(|(x, y)| operation(x, y, q.into())))
@@ -108,8 +118,10 @@ fn pointwise(Ring { set, kernels }: Ring<'_>) {
         Vec::from_iter(residues(lanes).iter().map(|x| x.scaled(factor, q.into())))
     };
 
-    let mut values = inputs(set, UNSIGNED);
-    let expected = scaled(&values, 1 << 32);
+    let mut values = inputs(set, below(4 * q));
+    let signed =
+        |(index, x): (usize, &Residue)| x.scaled(signed_by_ones(1, index, q).into(), q.into());
+    let expected = Vec::from_iter(scaled(&values, 1 << 32).iter().enumerate().map(signed));
     kernels.prepare(roots, &mut values);
     demand("a prepared value", &values, below(q));
     assert!(scaled(&values, roots.block as u64) == expected, "`prepare` has another factor");
@@ -119,16 +131,16 @@ fn pointwise(Ring { set, kernels }: Ring<'_>) {
     let [first, second] =
         pairs.map(|pair| each(&residues(pair.prepared), &residues(pair.plain), Residue::times));
     kernels.multiply(roots, pairs[0], &mut values);
-    demand("a product", &values, below(2 * q));
+    demand("a product", &values, narrow(ring));
     assert!(scaled(&values, 1 << 32) == first, "`multiply` has another residue");
     kernels.multiply_two(roots, pairs, &mut values);
-    demand("a sum of products", &values, below(2 * q));
+    demand("a sum of products", &values, narrow(ring));
     let sum = each(&first, &second, Residue::plus);
     assert!(scaled(&values, 1 << 32) == sum, "`multiply_two` has another residue");
 
-    let (mut poly, small) = (inputs(set, at_most(q / 2)), inputs(set, at_most(q / 2)));
+    let (mut poly, small) = (inputs(set, narrow(ring)), inputs(set, at_most(q - 1)));
     let sum = each(&residues(&poly), &residues(&small), Residue::plus);
-    kernels.add_mod(q, &mut poly, &small);
+    kernels.add_mod(roots, &mut poly, &small);
     demand("a sum", &poly, below(q));
     assert!(residues(&poly) == sum, "`add_mod` has another residue");
 }
@@ -141,32 +153,34 @@ fn scheme(ring: Ring<'_>) {
         ring.transform(Poly::wrap_ref(&inputs(set, span)), Transform::wrap_mut(&mut out));
         out
     };
-    let (mut scratch, mut out) = (vec![0; set.n()], vec![0; set.n()]);
-    let (scratch, out) = (Transform::wrap_mut(&mut scratch), Poly::wrap_mut(&mut out));
-    let a = ring.factors_from_transforms(Buffer::copy_of(&inputs(set, below(q))));
-    let a = a.iter().next().unwrap();
+    let (mut a, mut t, mut out) = (inputs(set, below(q)), vec![0; set.n()], vec![0; set.n()]);
+    let (a, t, out) =
+        (Factor::wrap_mut(&mut a), Factor::wrap_mut(&mut t), Poly::wrap_mut(&mut out));
+    ring.factor_from_transform(a);
 
     let secret = at_most(1 << (set.secret_bits - 1));
     let e = inputs(set, secret.clone());
     demand("checkE's sum", &[ring.top_sum(Poly::wrap_ref(&e))], SIGNED);
-    ring.product((a, Transform::wrap_ref(&transform(secret))), scratch, out);
-    ring.add_mod_q(out, Poly::wrap_ref(&e));
+    ring.product_plus((a, Transform::wrap_ref(&transform(secret))), Poly::wrap_ref(&e), out);
     demand("t", &out.0, below(q));
-    let t = ring.factors(1, [&*out].into_iter());
+    ring.factor(out, t);
 
-    // This covers `y` too.
+    // This covers `y` too. The `rounding` claim takes over from narrow values.
     let (z, c) = (transform(at_most(1 << (set.z_bits() - 1))), transform(at_most(1)));
-    let (z, c) = (Transform::wrap_ref(&z), Transform::wrap_ref(&c));
-    ring.product((a, z), scratch, out);
-    demand("v", &out.0, at_most(q / 2));
-    ring.sum_of_products([(a, z), (t.iter().next().unwrap(), c)], scratch, out);
-    demand("w", &out.0, at_most(q / 2));
+    let pairs = [Pair { prepared: &a.0, plain: &z }, Pair { prepared: &t.0, plain: &c }];
+    let (mut v, mut w) = (vec![0; set.n()], vec![0; set.n()]);
+    ring.kernels.multiply(set.roots, pairs[0], &mut v);
+    ring.kernels.multiply_two(set.roots, pairs, &mut w);
+    for (name, mut values) in [("v", v), ("w", w)] {
+        ring.kernels.inverse(set.roots, &mut values);
+        demand(name, &values, narrow(ring));
+    }
 }
 
 /// Scalar code masks the limbs and applies the signs. A stream of zeros leaves every sign alone.
 fn sampler(Ring { set, kernels }: Ring<'_>, limb_bits: usize) {
     machine(|machine| machine.scalar_words = Some(below(1 << limb_bits)));
-    let mut magnitudes = [0; 64];
-    kernels.gaussian(set.cdt, &vec![0; 64 * set.cdt.sample_bytes], &mut magnitudes);
+    let mut magnitudes = [0; 256];
+    kernels.gaussian(set.cdt, &vec![0; 256 * set.cdt.sample_bytes], &mut magnitudes);
     demand("a sample's magnitude", &magnitudes, below(1 << (set.secret_bits - 1)));
 }

@@ -1,44 +1,24 @@
 //! Functions of one coefficient, against the specification's formulas on their whole domains.
 
+use std::array::from_fn;
 use std::ops::RangeInclusive;
 
 use super::back_ends;
-use super::methods::{OnVectors, on_each_back_end};
 use crate::ParameterSet;
 use crate::backend::Kernels;
-use crate::backend::kernels::modulus::Modulus;
-use crate::backend::simd::Simd;
 use crate::claim::{Claim, Fault};
-use crate::params::roots::Roots;
-use crate::testing::{all_kernels, distinct, named};
+use crate::testing::{all_kernels, distinct, named, narrow_start};
 
 /// Long enough for the widest loop that the compiler makes of a kernel.
 const BATCH: usize = 64;
 
-pub const CENTRING: Claim = Claim {
-    name: "centring",
-    grade: "proved",
-    kernels: &[],
-    check: || {
-        for ParameterSet { roots, .. } in distinct(|set| set.roots.q) {
-            on_each_back_end(&Centring { roots, bound: 2 * roots.q });
-        }
-        format!("every value below 2q, on {}", back_ends())
-    },
-    faults: &[Fault {
-        name: "an input past the range",
-        check: || on_each_back_end(&Centring { roots: small().roots, bound: 3 * small().roots.q }),
-        symptom: "centring",
-    }],
-};
-
 pub const ROUNDING: Claim = Claim {
     name: "rounding",
     grade: "proved",
-    kernels: &["high_bytes"],
+    kernels: &["round"],
     check: || {
         distinct(|set| (set.roots.q, set.bounds.d)).iter().for_each(|set| rounding(set, 0));
-        format!("every centred value, on {}", back_ends())
+        format!("centring and rounding of every narrow value, on {}", back_ends())
     },
     faults: &[Fault { name: "a tie off by one", check: || rounding(&small(), 1), symptom: "high" }],
 };
@@ -97,44 +77,23 @@ fn centred(x: i32, m: i32) -> i32 {
     if residue > m / 2 { residue - m } else { residue }
 }
 
-struct Centring {
-    roots: &'static Roots,
-    bound: u32,
-}
-
-impl OnVectors for Centring {
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, name: &str) {
-        let (m, q) = (Modulus::new(simd, self.roots), self.roots.q as i32);
-        for first in (0..self.bound as i32).step_by(BATCH) {
-            let values: [i32; BATCH] =
-                std::array::from_fn(|i| (first + i as i32).min(self.bound as i32 - 1));
-            let mut found = [0i32; BATCH];
-            for at in (0..BATCH).step_by(S::LANES) {
-                simd.store(&mut found[at..], m.centre(simd.load(&values[at..])));
-            }
-            let is_right = |(x, y): (i32, i32)| {
-                (y.abs() <= q / 2) & ((x == y) | (x == y + q) | (x == y + 2 * q))
-            };
-            let all_right =
-                values.into_iter().zip(found).fold(true, |all, one| all & is_right(one));
-            assert!(all_right, "centring near {first} modulo {q} on {name}");
-        }
-    }
-}
-
 /// The kernel gets each value plus `shift`, which is zero but for a planted fault.
 fn rounding(set: &ParameterSet, shift: i32) {
-    let (half_q, d) = (set.roots.q as i32 / 2, set.bounds.d);
+    let (q, d) = (set.roots.q as i32, set.bounds.d);
     let back_ends = Vec::from_iter(all_kernels());
-    for first in (-half_q..=half_q).step_by(BATCH) {
-        let values: [i32; BATCH] = std::array::from_fn(|i| (first + i as i32).min(half_q));
+    for first in (-q / 2..=q / 2).step_by(BATCH) {
+        let values: [i32; BATCH] = from_fn(|i| (first + i as i32).min(q / 2));
         let expected = values.map(|x| ((x - centred(x, 1 << d)) >> d) as u8);
-        let values = values.map(|x| x + shift);
-        for kernels in &back_ends {
-            let mut found = [0; BATCH];
-            kernels.high_bytes(d, &values, &mut found);
-            assert!(found == expected, "high({first}…) of {set} on {}", kernels.name());
+        let least = values.map(|x| x + shift).map(|x| if x < 0 { x + q } else { x });
+        for &kernels in &back_ends {
+            // Each residue has two narrow values.
+            for multiple in [0, q].map(|multiple| multiple + narrow_start(kernels, q as u32)) {
+                let (mut lazy, mut high) = (least.map(|x| (x + multiple) as u32), [0; BATCH]);
+                kernels.round(set.roots, d, &mut lazy, &mut high);
+                assert!(high == expected, "high({first}…) of {set} on {}", kernels.name());
+                let is_centred = shift != 0 || lazy == values.map(|x| x as u32);
+                assert!(is_centred, "centring {first}… of {set} on {}", kernels.name());
+            }
         }
     }
 }

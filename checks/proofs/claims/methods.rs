@@ -17,9 +17,9 @@ use crate::testing::{all_kernels, bytes, distinct, rng};
 pub const CLAIM: Claim = Claim {
     name: "methods",
     grade: "tested",
-    kernels: &["absorb", "permute_lanes"],
+    kernels: &["absorb", "permute_lanes", "add_blocks"],
     check: || {
-        on_each_back_end(&Methods);
+        on_each_back_end();
         all_words();
         keccak();
         format!("{} pairs of edge and random values, and Keccak, on {}", PAIRS.len(), back_ends())
@@ -31,11 +31,6 @@ pub const CLAIM: Claim = Claim {
     }],
 };
 
-/// Work for any back end's vectors.
-pub trait OnVectors {
-    fn run<S: Simd>(&self, simd: S, name: &str);
-}
-
 /// A back end's token, which the library makes only where the CPU has the instructions.
 ///
 /// # Safety
@@ -46,23 +41,23 @@ unsafe fn token<T>() -> T {
     unsafe { std::mem::zeroed() }
 }
 
-pub fn on_each_back_end(work: &impl OnVectors) {
+fn on_each_back_end() {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
-    fn with_avx2<S: Simd>(work: &impl OnVectors, simd: S, name: &str) {
-        work.run(simd, name);
+    fn with_avx2<S: Simd>(simd: S, name: &str) {
+        methods(simd, name);
     }
     for name in all_kernels().map(|kernels| kernels.name()) {
         // SAFETY: the library has found that this CPU runs the back end.
         unsafe {
             match name {
-                "portable" => work.run(Portable.vectors(), name),
+                "portable" => methods(Portable.vectors(), name),
                 #[cfg(target_arch = "x86_64")]
-                "avx2" => with_avx2(work, token::<backend::avx2::Avx2>(), name),
+                "avx2" => with_avx2(token::<backend::avx2::Avx2>(), name),
                 #[cfg(target_arch = "x86_64")]
-                "avx512" => with_avx2(work, token::<backend::avx512::Avx512>(), name),
+                "avx512" => with_avx2(token::<backend::avx512::Avx512>(), name),
                 #[cfg(target_arch = "aarch64")]
-                "neon" => work.run(token::<backend::neon::Neon<false>>(), name),
+                "neon" => methods(token::<backend::neon::Neon<false>>(), name),
                 _ => panic!("no claim covers the back end {name}"),
             }
         }
@@ -106,13 +101,9 @@ fn lane_by_lane<S: Simd>(
     }
 }
 
-struct Methods;
-
-impl OnVectors for Methods {
-    fn run<S: Simd>(&self, simd: S, back_end: &str) {
-        arithmetic(simd, back_end);
-        across_lanes(simd, back_end);
-    }
+fn methods<S: Simd>(simd: S, back_end: &str) {
+    arithmetic(simd, back_end);
+    across_lanes(simd, back_end);
 }
 
 fn arithmetic<S: Simd>(simd: S, back_end: &str) {
@@ -129,7 +120,17 @@ fn arithmetic<S: Simd>(simd: S, back_end: &str) {
     check("less", &S::less, &|x, y| Some(mask((x as i32).checked_sub(y as i32)? < 0)));
     check("reduce", &S::reduce, &|x, m| (m < 1 << 31 && x < 2 * m).then(|| x % m));
     check("mul_low", &S::mul_low, &|x, y| Some(wide(x, y) as u32));
-    check("mul_high", &S::mul_high, &|x, y| Some((wide(x, y) >> 32) as u32));
+    check("lift", &S::lift, &|x, m| {
+        let (x, m) = (x as i32, i32::try_from(m).ok()?);
+        (-m..m).contains(&x).then(|| x.rem_euclid(m) as u32)
+    });
+    check("mul_high", &S::mul_high, &|x, y| match S::IS_CENTRED {
+        true => {
+            let even = i64::from(y.checked_next_multiple_of(2)?);
+            Some(((i128::from(x as i32) * i128::from(even) + (1 << 31)) >> 32) as u32)
+        }
+        false => Some((wide(x, y) >> 32) as u32),
+    });
     check(
         "select",
         &|s, x, y| s.select(s.sub(s.splat(0), s.and(s.add(x, y), s.splat(1))), x, y),
@@ -148,12 +149,12 @@ fn arithmetic<S: Simd>(simd: S, back_end: &str) {
     for roots in distinct(|set| set.roots.q).iter().map(|set| set.roots) {
         let method = |s: S, x, y| {
             let sum = s.add_wide(s.mul_wide(x, y), s.mul_wide(x, s.splat(1)));
-            s.montgomery(sum, s.splat(roots.q), s.splat(roots.q_inverse))
+            s.montgomery(sum, s.splat(roots.q), s.splat(roots.minus_q_inverse))
         };
         check("montgomery", &method, &|x, y| {
             let sum = wide(x, y) + u64::from(x);
-            let multiple = wide((sum as u32).wrapping_mul(roots.q_inverse), roots.q);
-            Some(((i128::from(sum) - i128::from(multiple)) >> 32) as u32)
+            let multiple = wide((sum as u32).wrapping_mul(roots.minus_q_inverse), roots.q);
+            (sum < 1 << 63).then(|| ((sum + multiple) >> 32) as u32)
         });
     }
 }
@@ -171,6 +172,13 @@ fn across_lanes<S: Simd>(simd: S, name: &str) {
         let mut stored = vec![0; bytes.len()];
         simd.store_bytes(&mut stored, indices);
         assert!(stored == bytes && lanes(simd, simd.load_bytes(&bytes)) == y, "bytes on {name}");
+    }
+
+    for (pairs, count) in zip(PAIRS.chunks_exact(4 * S::LANES), (0..32).cycle()) {
+        let fitting = |&(x, _): &(u32, u32)| x as i32 >> 24u32.saturating_sub(count);
+        let (x, mut bytes) = (Vec::from_iter(pairs.iter().map(fitting)), vec![0; pairs.len()]);
+        simd.store_shifted(&mut bytes, from_fn(|i| simd.load(&x[i * S::LANES..])), count);
+        assert!(x.iter().map(|x| (x >> count) as u8).eq(bytes), "store_shifted on {name}");
     }
 
     for kept in 0..1u32 << S::LANES {
@@ -246,6 +254,8 @@ fn keccak() {
     let results = |start: [[u64; MAX_LANES]; 25], active: usize, input: &[u8], rate| {
         Vec::from_iter(all_kernels().map(|kernels| {
             let (mut states, mut state) = (States(start), start.map(|words| words[0]));
+            let blocks = input.chunks_exact(rate).cycle().take(active);
+            kernels.add_blocks(&mut states, &Vec::from_iter(blocks));
             kernels.permute_lanes(&mut states, active);
             let taken = kernels.absorb(&mut state, input, rate);
             (states.0.map(|words| words[..active].to_vec()), state, taken)

@@ -17,7 +17,6 @@ pub const ALL: &[Claim] = &[
     products::CLAIM,
     bounds::CLAIM,
     transforms::CLAIM,
-    coefficients::CENTRING,
     coefficients::ROUNDING,
     coefficients::Z_TEST,
     coefficients::W_TEST,

@@ -19,8 +19,9 @@ pub const CLAIM: Claim = Claim {
     check: || {
         let sets = testing::distinct(|set| set.roots.q);
         for ParameterSet { roots, .. } in &sets {
-            shoup(roots, 2 * roots.q);
-            montgomery(roots.q, roots.q_inverse);
+            shoup::<false>(roots, 2 * roots.q);
+            shoup::<true>(roots, roots.q);
+            montgomery(roots.q, roots.minus_q_inverse);
         }
         format!(
             "Shoup's and Montgomery's have their ranges and residues, for {} moduli",
@@ -28,30 +29,39 @@ pub const CLAIM: Claim = Claim {
         )
     },
     faults: &[
-        Fault { name: "a bound too tight", check: || shoup(P_III, P_III.q), symptom: "z3: sat" },
+        Fault {
+            name: "a bound too tight",
+            check: || shoup::<false>(P_III, P_III.q),
+            symptom: "z3: sat",
+        },
         Fault { name: "a wrong inverse", check: || montgomery(P_III.q, 1), symptom: "z3: sat" },
     ],
 };
 
-/// For any `x`, and any `w < q` with its companion.
-fn shoup(roots: &Roots, bound: u32) {
+/// For any wide `x`, and any `w < q` with its companion. The result is below `bound` in magnitude.
+fn shoup<const IS_CENTRED: bool>(roots: &Roots, bound: u32) {
     let q = roots.q;
-    let result = Modulus::new(Terms, roots).mul("x", Twiddle { value: "w", quotient: "companion" });
+    let w = Twiddle { value: "w", quotient: "companion" };
+    let [result] = Modulus::new(Terms::<IS_CENTRED>, roots).mul(["x"], [w]);
+    let (wide, least) = match IS_CENTRED {
+        true => (format!("(<= (- {0}) x {0})", 2 * q), format!("(- {})", bound - 1)),
+        false => (format!("(<= 0 x {})", 4 * q), "0".into()),
+    };
     let given = format!(
-        "(<= 0 x 4294967295) (<= 0 w) (< w {q}) (= companion (div (* w 4294967296) {q}))
-         (= result {result})"
+        "{wide} (<= 0 w) (< w {q}) (= companion (div (* w 4294967296) {q})) (= result {result})"
     );
-    prove(&given, &format!("(and (<= 0 result) (< result {bound}))"));
+    prove(&given, &format!("(and (<= {least} result) (< result {bound}))"));
     prove(&given, &format!("(= 0 (mod (- result (* x w)) {q}))"));
 }
 
-/// For any `x` of 64 bits.
-fn montgomery(q: u32, q_inverse: u32) {
-    let result = Terms.montgomery("x", Terms.splat(q), Terms.splat(q_inverse));
-    let given = format!("(<= 0 x {}) (= result {result})", u64::MAX);
-    prove(&given, &format!("(and (< (- {q}) result) (<= (* result 4294967296) x))"));
-    let multiple = format!("(* {q} (mod (* (mod x 4294967296) {q_inverse}) 4294967296))");
-    prove(&given, &format!("(= (* result 4294967296) (- x {multiple}))"));
+/// For any `x` of 63 bits.
+fn montgomery(q: u32, minus_q_inverse: u32) {
+    let s = Terms::<false>;
+    let result = s.montgomery("x", s.splat(q), s.splat(minus_q_inverse));
+    let given = format!("(<= 0 x {}) (= result {result})", i64::MAX);
+    prove(&given, &format!("(and (<= 0 result) (< (* (- result {q}) 4294967296) x))"));
+    let multiple = format!("(* {q} (mod (* (mod x 4294967296) {minus_q_inverse}) 4294967296))");
+    prove(&given, &format!("(= (* result 4294967296) (+ x {multiple}))"));
 }
 
 fn prove(given: &str, goal: &str) {

@@ -48,7 +48,7 @@ fn check(table: &Table) -> usize {
     let rows = table.rows.iter();
     let samples = rows.flat_map(|row| (0..row.len()).flat_map(move |at| beside(row, at, largest)));
     let mut samples = Vec::from_iter(samples);
-    samples.resize(samples.len().next_multiple_of(64), samples[0].clone());
+    samples.resize(samples.len().next_multiple_of(256), samples[0].clone());
 
     let (mut stream, mut expected) = (Vec::new(), Vec::new());
     for (index, limbs) in samples.iter().enumerate() {

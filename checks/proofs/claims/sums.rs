@@ -13,9 +13,12 @@ use crate::testing::{all_kernels, one_set_per_ring, polys, rng, schoolbook};
 pub const CLAIM: Claim = Claim {
     name: "sums",
     grade: "tested",
-    kernels: &["sum_windows", "add_small", "top_sum"],
+    kernels: &["sum_windows", "sum_byte_windows", "add_small", "top_sum"],
     check: || {
-        one_set_per_ring().iter().for_each(|set| products(set, set.bounds.l_s.max(set.bounds.l_e)));
+        for set in one_set_per_ring() {
+            products(&set, set.bounds.l_s.max(set.bounds.l_e));
+            products(&set, SmallFactor::BYTE_LIMIT);
+        }
         ParameterSet::all().iter().for_each(top_sums);
         format!("a product with each term of a challenge, and the keys' bounds, on {}", back_ends())
     },
@@ -28,6 +31,7 @@ pub const CLAIM: Claim = Claim {
 
 /// `y + f·c`, where `c` has one term, and `f` has magnitudes up to `most`.
 fn products(set: &ParameterSet, most: u32) {
+    let fits_bytes = most <= SmallFactor::BYTE_LIMIT;
     let (n, most, b) = (set.n(), i64::from(most), i64::from(set.bounds.b));
     let ([.., mut f], [.., y]) = (polys(&mut rng(), n, -most..=most), polys(&mut rng(), n, -b..=b));
     f[0] = most as i32;
@@ -40,7 +44,7 @@ fn products(set: &ParameterSet, most: u32) {
         for kernels in all_kernels() {
             let (ring, mut small, mut z) = (Ring { set, kernels }, vec![0; n], vec![0; n]);
             let small = SmallProduct::wrap_mut(&mut small);
-            SmallFactor::new(ring, Poly::wrap_ref(&f)).times(ring, &c, small);
+            SmallFactor::new(ring, Poly::wrap_ref(&f), fits_bytes).times(ring, &c, small);
             ring.add_small(Poly::wrap_ref(&y), small, Poly::wrap_mut(&mut z));
             assert!(
                 z == expected,

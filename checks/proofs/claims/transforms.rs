@@ -5,7 +5,7 @@ use std::iter::zip;
 use super::back_ends;
 use crate::backend::Kernels;
 use crate::claim::{Claim, Fault};
-use crate::params::roots::{Roots, SIDE, Twiddles, power, reverse_bits};
+use crate::params::roots::{Roots, SIDE, Twiddles, power, reverse_bits, signed_by_ones};
 use crate::testing::{all_kernels, one_set_per_ring};
 use crate::{Backend, ParameterSet};
 
@@ -52,9 +52,11 @@ fn check(roots: &Roots, kernels: &dyn Kernels) {
             let case = || format!("monomial {index} modulo {q} on {}", kernels.name());
             assert!(forward(index) == values, "the transform of {}", case());
             // These values form a basis too, since the points are distinct.
-            let mut back = vec![0; n];
-            kernels.inverse(roots, &mut values.clone(), &mut back);
-            assert!(back == monomial(index, block as i32), "the inverse of {}", case());
+            let signed = values.iter().enumerate().map(|(at, &x)| signed_by_ones(x, at, q));
+            let mut back = Vec::from_iter(signed);
+            kernels.inverse(roots, &mut back);
+            let back = back.iter().map(|&x| (x as i32).rem_euclid(q as i32));
+            assert!(back.eq(monomial(index, block as i32)), "the inverse of {}", case());
             for (value, &(u, _)) in zip(&mut values, &points) {
                 *value = (u64::from(*value) * u64::from(u) % u64::from(q)) as u32;
             }

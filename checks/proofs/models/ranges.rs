@@ -43,6 +43,7 @@ enum Half {
 #[derive(Default)]
 pub struct Machine {
     q: u64,
+    is_centred: bool,
     values: Vec<Value>,
     tables: Vec<Range<usize>>,
     /// What a word may be that scalar code wrote. By default none may be loaded.
@@ -74,10 +75,10 @@ fn addresses<T>(table: &[T]) -> Range<usize> {
 }
 
 impl Machine {
-    pub fn new(set: &ParameterSet) -> Self {
+    pub fn new(set: &ParameterSet, is_centred: bool) -> Self {
         let [forward, inverse] = [set.roots.forward.tiles, set.roots.inverse.tiles].map(addresses);
-        let tables = vec![forward, inverse, addresses(set.cdt.tree)];
-        Self { q: set.roots.q.into(), tables, ..Self::default() }
+        let tables = vec![forward, inverse, addresses(&set.roots.scales), addresses(set.cdt.tree)];
+        Self { q: set.roots.q.into(), is_centred, tables, ..Self::default() }
     }
 
     pub fn value(&self, handle: Handle) -> &Value {
@@ -131,7 +132,7 @@ impl Machine {
     }
 
     fn add(&mut self, x: Handle, y: Handle) -> Handle {
-        let (span, residue) = self.sum(x, y);
+        let (span, residue) = self.shoup(x, y).unwrap_or_else(|| self.sum(x, y));
         self.narrow(span, residue)
     }
 
@@ -142,67 +143,87 @@ impl Machine {
     }
 
     fn sub(&mut self, x: Handle, y: Handle) -> Handle {
-        let (span, residue) = match self.shoup(x, y) {
-            Some(residue) => (0..=2 * i128::from(self.q) - 1, residue),
-            None => {
-                let (x, y) = (self.value(x), self.value(y));
-                let negated = y.residue.scaled(self.q - 1, self.q);
-                (difference(&x.span, &y.span), x.residue.plus(&negated, self.q))
-            }
-        };
-        self.narrow(span, residue)
+        let (x, y) = (self.value(x), self.value(y));
+        let negated = y.residue.scaled(self.q - 1, self.q);
+        self.narrow(difference(&x.span, &y.span), x.residue.plus(&negated, self.q))
     }
 
-    /// That of `x·w`, if `left` is `x·w` and `right` is `q` times the estimate from `w`'s companion.
-    fn shoup(&self, left: Handle, right: Handle) -> Option<Residue> {
+    /// What is known of `x·w`, if `left` is that and `right` is `−q` times the estimate from `w`'s
+    /// companion.
+    fn shoup(&self, left: Handle, right: Handle) -> Option<(Span, Residue)> {
         let factors = |handle, half| {
             let (found, x, constant) = self.value(handle).product?;
             (found == half).then_some((x, self.known(constant)?))
         };
-        let ((x, w), (estimate, q)) = (factors(left, Half::Low)?, factors(right, Half::Low)?);
-        let is_sound = q == self.q.into() && (0..q).contains(&w);
-        (is_sound && factors(estimate, Half::High)? == (x, (w << 32) / q))
-            .then(|| self.value(left).residue.clone())
+        let ((x, w), (estimate, minus_q)) = (factors(left, Half::Low)?, factors(right, Half::Low)?);
+        let q = i128::from(self.q);
+        let is_sound = minus_q == (1 << 32) - q && (0..q).contains(&w);
+        (is_sound && factors(estimate, Half::High)? == (x, (w << 32) / q)).then(|| {
+            let start = if self.is_centred { -q } else { 0 };
+            self.within(x, &(2 * start..=2 * start + 4 * q), "Shoup's method");
+            (
+                start + i128::from(self.is_centred)..=start + 2 * q - 1,
+                self.value(left).residue.clone(),
+            )
+        })
+    }
+
+    /// Of the whole product. A centred back end's `x` may be negative.
+    fn product(&mut self, x: Handle, y: Handle) -> Handle {
+        let (a, b) = (self.value(x).span.clone(), self.within(y, &UNSIGNED, "mul"));
+        let ends = hull(
+            &(a.start() * b.start()..=a.end() * b.start()),
+            &(a.start() * b.end()..=a.end() * b.end()),
+        );
+        self.push(ends, self.value(x).residue.times(&self.value(y).residue, self.q))
     }
 
     fn mul_wide(&mut self, x: Handle, y: Handle) -> Handle {
-        let (a, b) = (self.within(x, &UNSIGNED, "mul"), self.within(y, &UNSIGNED, "mul"));
-        let residue = self.value(x).residue.times(&self.value(y).residue, self.q);
-        self.push(a.start() * b.start()..=a.end() * b.end(), residue)
+        self.within(x, &UNSIGNED, "mul_wide");
+        self.product(x, y)
     }
 
     /// Its span is that of the whole product, so whatever takes it finds out if it has wrapped.
     fn mul_low(&mut self, x: Handle, y: Handle) -> Handle {
-        let product = self.mul_wide(x, y);
+        let product = self.product(x, y);
         self.values.last_mut().unwrap().product = Some((Half::Low, x, y));
         product
     }
 
+    /// Only Shoup's method can use it.
     fn mul_high(&mut self, x: Handle, y: Handle) -> Handle {
-        let product = self.mul_wide(x, y);
-        let last = self.values.last_mut().unwrap();
-        let span = last.span.start() >> 32..=last.span.end() >> 32;
-        *last = Value { span, residue: Residue::Unknown, product: Some((Half::High, x, y)) };
-        product
+        let estimate = self.push(*SIGNED.start()..=*UNSIGNED.end(), Residue::Unknown);
+        self.values.last_mut().unwrap().product = Some((Half::High, x, y));
+        estimate
     }
 
-    fn montgomery(&mut self, x: Handle, q: Handle, q_inverse: Handle) -> Handle {
-        let (q, q_inverse) = (self.known(q).unwrap(), self.known(q_inverse).unwrap());
-        assert!(q == self.q.into() && q * q_inverse % (1 << 32) == 1, "another modulus");
+    fn montgomery(&mut self, x: Handle, q: Handle, minus_q_inverse: Handle) -> Handle {
+        let (q, factor) = (self.known(q).unwrap(), self.known(minus_q_inverse).unwrap());
+        assert!(q == self.q.into() && (q * factor + 1) % (1 << 32) == 0, "another modulus");
         let shrink = power((q as u32).div_ceil(2), 32, q as u32);
-        let x = self.value(x);
-        self.narrow(1 - q..=x.span.end() >> 32, x.residue.scaled(shrink.into(), self.q))
+        let most = *self.within(x, &(0..=i64::MAX.into()), "montgomery").end();
+        let residue = self.value(x).residue.scaled(shrink.into(), self.q);
+        self.narrow(0..=q + (most >> 32), residue)
     }
 
     fn reduce(&mut self, x: Handle, m: Handle) -> Handle {
+        self.fold(x, m, 0, "reduce")
+    }
+
+    fn lift(&mut self, x: Handle, m: Handle) -> Handle {
+        self.fold(x, m, -1, "lift")
+    }
+
+    /// Takes `x` to `[0, m)` from a range that is twice as wide, and starts at `start·m`.
+    fn fold(&mut self, x: Handle, m: Handle, start: i128, method: &str) -> Handle {
         if self.sound_reductions.take_if(|left| *left == 0).is_some() {
             return x;
         }
         self.sound_reductions = self.sound_reductions.map(|left| left - 1);
-        let m = self.known(m).expect("`reduce` needs a constant");
-        assert!(m < 1 << 31 && m % i128::from(self.q) == 0, "`reduce` by {m}");
-        let span = self.within(x, &(0..=2 * m - 1), "reduce");
-        self.push(0..=*span.end().min(&(m - 1)), self.value(x).residue.clone())
+        let m = self.known(m).expect("a reduction needs a constant");
+        assert!(m < 1 << 31 && m % i128::from(self.q) == 0, "`{method}` by {m}");
+        self.within(x, &(start * m..=(start + 2) * m - 1), method);
+        self.push(0..=m - 1, self.value(x).residue.clone())
     }
 
     fn less(&mut self, x: Handle, y: Handle) -> Handle {
@@ -234,17 +255,19 @@ impl Machine {
     }
 }
 
-/// The kernels take other paths at each number of lanes.
+/// The kernels take other paths at each number of lanes, and where values are centred.
 #[derive(Clone, Copy)]
-pub struct Ranges<const LANES: usize>;
+pub struct Ranges<const LANES: usize, const IS_CENTRED: bool = false>;
 
-pub const WIDTHS: [&dyn Kernels; 3] = [&Ranges::<1>, &Ranges::<8>, &Ranges::<16>];
+pub const WIDTHS: [&dyn Kernels; 4] =
+    [&Ranges::<1>, &Ranges::<8>, &Ranges::<16>, &Ranges::<8, true>];
 
 compile_kernels!(Ranges<1>, Ranges<1>, name: "1 lane", lanes: 1, narrow_lanes: 1);
 compile_kernels!(Ranges<8>, Ranges<8>, name: "8 lanes", lanes: 1, narrow_lanes: 1);
 compile_kernels!(Ranges<16>, Ranges<16>, name: "16 lanes", lanes: 1, narrow_lanes: 1);
+compile_kernels!(Ranges<8, true>, Ranges<8, true>, name: "8 centred lanes", lanes: 1, narrow_lanes: 1);
 
-impl<const LANES: usize> Ranges<LANES> {
+impl<const LANES: usize, const IS_CENTRED: bool> Ranges<LANES, IS_CENTRED> {
     fn vectors(&self) -> Self {
         *self
     }
@@ -252,6 +275,7 @@ impl<const LANES: usize> Ranges<LANES> {
     unmodelled! {
         fn absorb(&mut State, &[u8], usize) -> usize;
         fn permute_lanes(&mut States, usize);
+        fn add_blocks(&mut States, &[&[u8]]);
     }
 }
 
@@ -263,14 +287,16 @@ macro_rules! lane_by_lane {
     )*};
 }
 
-impl<const LANES: usize> Simd for Ranges<LANES> {
+impl<const LANES: usize, const IS_CENTRED: bool> Simd for Ranges<LANES, IS_CENTRED> {
     const LANES: usize = LANES;
+    const IS_ONE_REGISTER: bool = LANES > 1 && !IS_CENTRED;
+    const IS_CENTRED: bool = IS_CENTRED;
     type Vector = [Handle; LANES];
     type Wide = [Handle; LANES];
 
     lane_by_lane! {
-        add(x, y) sub(x, y) and(x, y) or(x, y) less(x, y) select(mask, x, y) reduce(x, m)
-        mul_low(x, y) mul_high(x, y) mul_wide(x, y) add_wide(x, y) montgomery(x, q, q_inverse)
+        add(x, y) sub(x, y) and(x, y) or(x, y) less(x, y) select(mask, x, y) reduce(x, m) lift(x, m)
+        mul_low(x, y) mul_high(x, y) mul_wide(x, y) add_wide(x, y) montgomery(x, q, factor)
     }
 
     fn splat(self, value: u32) -> Self::Vector {
@@ -300,6 +326,7 @@ impl<const LANES: usize> Simd for Ranges<LANES> {
     unmodelled! {
         fn load_bytes(&[u8]) -> Self::Vector;
         fn store_bytes(&mut [u8], Self::Vector);
+        fn store_shifted(&mut [u8], [Self::Vector; 4], u32);
         fn shift_left(Self::Vector, Self::Vector) -> Self::Vector;
         fn shift_right(Self::Vector, Self::Vector) -> Self::Vector;
     }

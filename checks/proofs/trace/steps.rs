@@ -63,23 +63,31 @@ fn call(kernels: &dyn Kernels, set: &ParameterSet, name: &str, memory: &mut [u32
         }
         "permute_lanes" => {
             let mut states = States(*cast_slice(words).first_chunk().unwrap());
-            for active in [1, 2, 4, MAX_LANES].into_iter().filter(|&count| count <= kernels.lanes())
-            {
+            for active in [1, 2, 4, MAX_LANES] {
                 kernels.permute_lanes(&mut states, active);
             }
         }
+        "add_blocks" => {
+            let mut states = States(*cast_slice(words).first_chunk().unwrap());
+            for (rate, count) in [(136, 1), (168, MAX_LANES)] {
+                kernels.add_blocks(&mut states, &[&bytes[..rate]; MAX_LANES][..count]);
+            }
+        }
         "forward" => kernels.forward(roots, poly, out),
-        "inverse" => kernels.inverse(roots, out, cast_slice_mut(&mut rest[..n])),
+        "inverse" => kernels.inverse(roots, out),
         "transpose_tiles" => kernels.transpose_tiles(out),
         "prepare" => kernels.prepare(roots, out),
         "multiply" => kernels.multiply(roots, pair, out),
         "multiply_two" => kernels.multiply_two(roots, [pair; 2], out),
-        "add_mod" => kernels.add_mod(roots.q, cast_slice_mut(out), poly),
+        "add_mod" => kernels.add_mod(roots, out, poly),
         "sum_windows" => {
             kernels.sum_windows(small, &[0, 7, 300], cast_slice_mut(&mut out[..n / 2]))
         }
+        "sum_byte_windows" => {
+            kernels.sum_byte_windows(bytes, &[0, 7, 300], cast_slice_mut(&mut out[..n / 2]))
+        }
         "add_small" => kernels.add_small(poly, &small[..n], cast_slice_mut(out)),
-        "high_bytes" => kernels.high_bytes(bounds.d, poly, &mut cast_slice_mut(out)[..n]),
+        "round" => kernels.round(roots, bounds.d, out, &mut cast_slice_mut(rest)[..n]),
         "is_within" => _ = kernels.is_within(poly, set.z_bound()),
         "is_well_rounded" => {
             _ = kernels.is_well_rounded(poly, &small[..n], roots.q, bounds.d, bounds.e)
@@ -93,8 +101,8 @@ fn call(kernels: &dyn Kernels, set: &ParameterSet, name: &str, memory: &mut [u32
             kernels.unpack(&bytes[..32 * width as usize], Field::signed(width), out);
         }),
         "gaussian" => {
-            let out = cast_slice_mut(&mut out[..64]);
-            kernels.gaussian(set.cdt, &bytes[..64 * set.cdt.sample_bytes], out);
+            let out = cast_slice_mut(&mut out[..256]);
+            kernels.gaussian(set.cdt, &bytes[..256 * set.cdt.sample_bytes], out);
         }
         PLANTED_BRANCH => _ = black_box(bytes[..64].iter().position(|&byte| byte != 0)),
         PLANTED_INDEX => _ = black_box(bytes[usize::from(bytes[0])]),

@@ -9,7 +9,7 @@ use bytemuck::TransparentWrapper;
 use crate::backend::{Backend, Field, States};
 use crate::buffer::Buffer;
 use crate::params::ParameterSet;
-use crate::ring::{Poly, Ring, SecretRows, SmallFactor, SmallProduct, Transform};
+use crate::ring::{Poly, Ring, Rounded, SecretRows, SmallFactor, SmallProduct, Transform};
 use crate::{sample, xof};
 
 /// Work whose time must not depend on its input.
@@ -32,45 +32,49 @@ pub fn secret_steps(set: ParameterSet, Backend(kernels): Backend) -> Vec<Step> {
     let hash = move |input: &[u8]| {
         let inputs = xof::PerLane::from_iter(input.as_chunks::<300>().0.iter().map(|one| &one[..]));
         for count in [1, kernels.narrow_lanes(), kernels.lanes()] {
-            black_box(xof::shake_many(kernels, set.strength, &inputs[..count]));
+            black_box(xof::shake_beside(
+                kernels,
+                set.strength,
+                &inputs[..count],
+                xof::Expansions::none(),
+            ));
         }
     };
 
     let mut polys = SecretRows::<Poly>::secret(1, n);
     let gauss = move |input: &[u8]| {
         let ring = Ring { set: &set, kernels };
-        let [poly] = polys.each_mut();
+        let poly = polys.only();
         sample::gauss::from_stream(ring, input, poly);
         black_box(ring.top_sum(poly));
     };
 
     let a = sample::expand_a(Ring { set: &set, kernels }, &[0; 32]);
-    let mut polys = SecretRows::<Poly>::secret(2, n);
-    let mut transforms = SecretRows::<Transform>::secret(2, n);
+    let poly = move || SecretRows::<Poly>::secret(1, n);
+    let (mut y, mut v, mut y_hat) = (poly(), poly(), SecretRows::<Transform>::secret(1, n));
     let mut bytes = Buffer::new(4 * n);
     let commit = move |input: &[u8]| {
         let ring = Ring { set: &set, kernels };
-        let [y, v] = polys.each_mut();
-        let [y_hat, product] = transforms.each_mut();
+        let (y, v, y_hat) = (y.only(), v.only(), y_hat.only());
         kernels.unpack(input, Field::signed(set.z_bits()), &mut y.0);
         ring.transform(y, y_hat);
-        ring.product((a.iter().next().expect("k is at least 1"), y_hat), product, v);
-        kernels.high_bytes(set.bounds.d, &v.0, &mut bytes);
-        ring.add_mod_q(v, y);
+        let term = (a.iter().next().expect("k is at least 1"), &*y_hat);
+        ring.product(term, v, Rounded::wrap_mut(&mut bytes[..n]));
+        ring.product_plus(term, y, v);
         kernels.pack(&v.0, set.q_bits(), &mut bytes[..set.packed_bytes(set.q_bits())]);
     };
 
     // Zeros pass both tests, and random values fail them early.
     let c = sample::challenge(Ring { set: &set, kernels }, &[0; 32]);
     let small_len = set.packed_bytes(5);
-    let mut polys = SecretRows::<Poly>::secret(3, n);
+    let (mut s, mut y, mut z) = (poly(), poly(), poly());
     let mut small = Buffer::new(n);
     let respond = move |input: &[u8]| {
         let ring = Ring { set: &set, kernels };
-        let [s, y, z] = polys.each_mut();
+        let (s, y, z) = (s.only(), y.only(), z.only());
         let small = SmallProduct::wrap_mut(&mut small);
         kernels.unpack(&input[..small_len], Field::signed(5), &mut s.0);
-        SmallFactor::new(ring, s).times(ring, &c, small);
+        SmallFactor::new(ring, s, set.secret_bits <= 8).times(ring, &c, small);
         kernels.unpack(&input[small_len..], Field::signed(set.q_bits()), &mut y.0);
         black_box(ring.is_well_rounded(y, small));
         ring.add_small(y, small, z);

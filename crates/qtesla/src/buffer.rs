@@ -97,17 +97,3 @@ pub fn wipe<T: Copy + Default>(values: &mut [T]) {
     values.fill(T::default());
     optimization_barrier(values);
 }
-
-/// Runs `work`, then wipes the stack that it used, where the kernels spill their registers.
-pub fn wiping_stack<T>(work: impl FnOnce() -> T) -> T {
-    /// Deeper than any operation goes in an optimised build, as the audit crate's tests check.
-    const DEPTH: usize = 80 * 1024;
-
-    #[inline(never)]
-    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
-        work()
-    }
-    let result = in_own_frame(work);
-    zeroize::zeroize_stack::<DEPTH>();
-    result
-}

@@ -21,7 +21,8 @@ pub enum Public {
     /// Whether a Gaussian polynomial met its bound. Those that fail are not used, and every key
     /// is known to pass.
     KeyBoundVerdict,
-    /// Whether a stored key is consistent. The caller is told anyway.
+    /// Whether a stored key is consistent, which the caller is told anyway; and whether it has a
+    /// coefficient that no sampler gives, which is false of every generated key.
     KeyValidity,
     /// Whether a key file carries the marks of PEM or DER, which no honest raw key does; and the
     /// text of a PEM file, all but its Base64 digits.

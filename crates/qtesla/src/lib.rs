@@ -69,6 +69,7 @@ mod sample;
 mod schedule;
 mod scheme;
 mod scratch;
+mod stack;
 #[cfg(test)]
 mod testing;
 #[cfg(any(feature = "keyfile", feature = "paramfile"))]

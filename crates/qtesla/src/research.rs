@@ -11,7 +11,7 @@ use bytemuck::TransparentWrapper;
 use crate::keys::{Config, SigningKey};
 use crate::params::cdt::{Comparison, complement};
 use crate::params::{ParameterSet, Seed};
-use crate::ring::{Poly, Rows, SmallProduct, Transform};
+use crate::ring::{Poly, Rounded, SecretRows, SmallProduct, Transform};
 use crate::sample::{self, gauss, mask};
 #[cfg(feature = "paramfile")]
 pub use crate::text::to_utf8;
@@ -82,12 +82,12 @@ pub fn z_passes(key: &SigningKey, mask_seed: &Seed, c_hash: &Seed) -> bool {
 /// The centred coefficients of `a_1·y, …, a_k·y`. In: `|y| < q`.
 pub fn products(set: &ParameterSet, seed_a: &Seed, y: &[i32]) -> Vec<i32> {
     let ring = Config::new().ring(set);
-    let mut transforms = Rows::<Transform, _>::new(vec![0; 2 * set.n()], set.n());
-    let [y_hat, product] = transforms.each_mut();
+    let (mut y_hat, mut rounded) = (vec![0; set.n()], vec![0; set.n()]);
+    let y_hat = Transform::wrap_mut(&mut y_hat);
     ring.transform(Poly::wrap_ref(y), y_hat);
-    let mut v = Rows::<Poly, _>::new(vec![0; set.k * set.n()], set.n());
+    let mut v = SecretRows::<Poly>::secret(set.k, set.n());
     for (a_i, v_i) in zip(sample::expand_a(ring, seed_a).iter(), v.iter_mut()) {
-        ring.product((a_i, y_hat), product, v_i);
+        ring.product((a_i, y_hat), v_i, Rounded::wrap_mut(&mut rounded));
     }
     v.flat().to_vec()
 }

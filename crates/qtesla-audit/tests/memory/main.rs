@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use qtesla::keyfile::{Format, Reader};
-use qtesla::{Backend, Config, ParameterSet, Workspace};
+use qtesla::{Backend, Config, ParameterSet, SigningKey, Workspace};
 use qtesla_audit::{Operation, Subject, heap, stack};
 
 use secrets::{families, secrets};
@@ -65,11 +65,15 @@ fn no_secret_is_left_on_the_stack() {
 #[test]
 fn the_wipe_reaches_deeper_than_the_work() {
     for subject in subjects(ParameterSet::all(), Config::new().verify_after_signing(true)) {
-        for operation in [Operation::Keygen, Operation::Sign, Operation::SignBatch] {
-            let residue = stack::residue(|| subject.run(operation, &mut Workspace::new()).unwrap());
-            // Each wipe's own calls leave a few words just below it.
-            let written = residue[..8192].iter().filter(|&&byte| byte != 0).count();
-            assert!(written < 200, "{:?}, {operation:?}: {written}", subject.key);
+        let key = &subject.key;
+        let (set, config) = (key.parameter_set(), key.verifying_key().config());
+        let loading = stack::residue(|| drop(SigningKey::from_bytes(set, key.as_bytes(), config)));
+        let others = [Operation::Keygen, Operation::SignPrepared, Operation::SignBatch]
+            .map(|one| stack::residue(|| subject.run(one, &mut Workspace::new()).unwrap()));
+        for (index, residue) in others.iter().chain([&loading]).enumerate() {
+            // Each wipe's own calls leave a few words just below it. The rest is its margin.
+            let written = residue[..6144].iter().filter(|&&byte| byte != 0).count();
+            assert!(written < 200, "{key:?} with {config:?}, call {index}: {written}");
         }
     }
 }
@@ -88,7 +92,7 @@ fn with_a_reused_workspace_prepared_keys_allocate_nothing() {
 }
 
 #[test]
-fn every_operation_runs_on_a_256_kib_stack() {
+fn every_operation_runs_on_a_96_kib_stack() {
     for threads in [1, 2] {
         let config = Config::new().threads(threads).unwrap().verify_after_signing(true);
         let run_all = move || {
@@ -96,7 +100,7 @@ fn every_operation_runs_on_a_256_kib_stack() {
                 Operation::ALL.iter().try_for_each(|&one| subject.run(one, &mut Workspace::new()))
             })
         };
-        let thread = std::thread::Builder::new().stack_size(256 * 1024).spawn(run_all);
+        let thread = std::thread::Builder::new().stack_size(96 * 1024).spawn(run_all);
         assert_eq!(thread.unwrap().join().unwrap(), Ok(()));
     }
 }

@@ -191,7 +191,7 @@ fn wiping_deep_stack<T>(work: impl FnOnce() -> T) -> T {
     /// ML-DSA-87 goes deepest.
     const DEPTH: usize = 768 * 1024;
 
-    let result = envelope::wiping_stack(work);
+    let result = envelope::wiping_deeply(work);
     zeroize::zeroize_stack::<DEPTH>();
     result
 }

@@ -2,9 +2,12 @@
 
 use core::arch::x86_64::*;
 
+use bytemuck::cast_slice;
+
+use super::kernels::blocks;
 use super::kernels::keccak::{self, State, States};
 use super::portable::Word;
-use super::simd::{Simd, Words, memory_methods, register_methods};
+use super::simd::{MAX_LANES, Simd, Words, memory_methods, register_methods};
 use super::table::{Kernels, compile_kernels};
 use crate::params::roots::Tile;
 
@@ -44,6 +47,11 @@ impl Avx2 {
     }
 
     #[inline(always)]
+    fn add_blocks(self, states: &mut States, each: &[&[u8]]) {
+        blocks::add(FourWords(self), states, each);
+    }
+
+    #[inline(always)]
     fn permute_lanes(self, states: &mut States, active: usize) {
         for first in (0..active).step_by(4) {
             match active - first {
@@ -68,22 +76,27 @@ impl Avx2 {
                 _mm256_unpackhi_epi64(b, d),
             ]
         }
-        fn join_halves(self, x: __m256i, y: __m256i) -> (__m256i, __m256i) {
-            (_mm256_permute2x128_si256::<0x20>(x, y), _mm256_permute2x128_si256::<0x31>(x, y))
-        }
+    }
+
+    #[inline(always)]
+    fn load_halves(self, low: &[u8], high: &[u8]) -> __m256i {
+        // SAFETY: `self` proves AVX2, and each slice is as long as half a vector.
+        unsafe { _mm256_loadu2_m128i(high[..16].as_ptr().cast(), low[..16].as_ptr().cast()) }
     }
 
     /// The columns of the 8 × 8 block whose corner is at `top`, `left`.
     #[inline(always)]
     fn columns(self, tile: &Tile, top: usize, left: usize) -> [__m256i; 8] {
-        let mut rows = [[self.splat(0); 4]; 2];
-        for i in 0..8 {
-            rows[i / 4][i % 4] = self.load(&tile[top + i][left..]);
-        }
-        let (upper, lower) = (self.transpose_halves(rows[0]), self.transpose_halves(rows[1]));
         let mut columns = [self.splat(0); 8];
-        for i in 0..4 {
-            (columns[i], columns[i + 4]) = self.join_halves(upper[i], lower[i]);
+        for half in [0, 4] {
+            let mut rows = [self.splat(0); 4];
+            for i in 0..4 {
+                rows[i] = self.load_halves(
+                    cast_slice(&tile[top + i][left + half..]),
+                    cast_slice(&tile[top + 4 + i][left + half..]),
+                );
+            }
+            columns[half..][..4].copy_from_slice(&self.transpose_halves(rows));
         }
         columns
     }
@@ -98,6 +111,7 @@ impl Avx2 {
 
 impl Simd for Avx2 {
     const LANES: usize = 8;
+    const IS_ONE_REGISTER: bool = true;
     type Vector = __m256i;
     /// The even lanes, then the odd ones.
     type Wide = (__m256i, __m256i);
@@ -114,6 +128,7 @@ impl Simd for Avx2 {
         fn less(self, x: __m256i, y: __m256i) -> __m256i { _mm256_cmpgt_epi32(y, x) }
         fn select(self, mask: __m256i, x: __m256i, y: __m256i) -> __m256i { _mm256_blendv_epi8(y, x, mask) }
         fn reduce(self, x: __m256i, m: __m256i) -> __m256i { _mm256_min_epu32(x, self.sub(x, m)) }
+        fn lift(self, x: __m256i, m: __m256i) -> __m256i { _mm256_min_epu32(x, self.add(x, m)) }
         fn mul_low(self, x: __m256i, y: __m256i) -> __m256i { _mm256_mullo_epi32(x, y) }
         fn mul_wide(self, x: __m256i, y: __m256i) -> Self::Wide {
             (_mm256_mul_epu32(x, y), _mm256_mul_epu32(self.odd_lanes(x), self.odd_lanes(y)))
@@ -121,14 +136,30 @@ impl Simd for Avx2 {
         fn add_wide(self, x: Self::Wide, y: Self::Wide) -> Self::Wide {
             (_mm256_add_epi64(x.0, y.0), _mm256_add_epi64(x.1, y.1))
         }
-        fn montgomery(self, x: Self::Wide, q: __m256i, q_inverse: __m256i) -> __m256i {
-            let even = _mm256_mul_epu32(_mm256_mul_epu32(x.0, q_inverse), q);
-            let odd = _mm256_mul_epu32(_mm256_mul_epu32(x.1, q_inverse), q);
-            self.high_halves(self.sub(x.0, even), self.sub(x.1, odd))
+        fn montgomery(self, x: Self::Wide, q: __m256i, minus_q_inverse: __m256i) -> __m256i {
+            let even = _mm256_mul_epu32(_mm256_mul_epu32(x.0, minus_q_inverse), q);
+            let odd = _mm256_mul_epu32(_mm256_mul_epu32(x.1, minus_q_inverse), q);
+            let (even, odd) = self.add_wide(x, (even, odd));
+            self.high_halves(even, odd)
         }
         fn shift_left(self, x: __m256i, counts: __m256i) -> __m256i { _mm256_sllv_epi32(x, counts) }
         fn shift_right(self, x: __m256i, counts: __m256i) -> __m256i { _mm256_srlv_epi32(x, counts) }
         fn permute(self, x: __m256i, indices: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(x, indices) }
+    }
+
+    #[inline(always)]
+    fn store_shifted(self, to: &mut [u8], mut x: [__m256i; 4], count: u32) {
+        // SAFETY: `self` proves AVX2, and these intrinsics touch no memory.
+        let bytes = unsafe {
+            for x in &mut x {
+                *x = _mm256_srav_epi32(*x, self.splat(count));
+            }
+            // Packing works within each half, so it leaves the runs of four out of order.
+            let packed =
+                _mm256_packs_epi16(_mm256_packs_epi32(x[0], x[1]), _mm256_packs_epi32(x[2], x[3]));
+            self.permute(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))
+        };
+        self.store_bytes(to, bytes);
     }
 
     #[inline(always)]
@@ -165,9 +196,19 @@ pub struct FourWords(Avx2);
 
 impl Words for FourWords {
     const LANES: usize = 4;
+    const FITS_REGISTERS: bool = false;
+    const LEAD: usize = 5;
     type Vector = __m256i;
 
     memory_methods!(load, store: [u64; 4]);
+
+    #[inline(always)]
+    fn load_pairs(self, pieces: [&[u8; 16]; MAX_LANES]) -> [__m256i; 2] {
+        let (even, odd) =
+            (self.0.load_halves(pieces[0], pieces[2]), self.0.load_halves(pieces[1], pieces[3]));
+        // SAFETY: `self` proves AVX2, and these intrinsics touch no memory.
+        unsafe { [_mm256_unpacklo_epi64(even, odd), _mm256_unpackhi_epi64(even, odd)] }
+    }
 
     register_methods! {
         fn splat(self, word: u64) -> __m256i { _mm256_set1_epi64x(word as i64) }

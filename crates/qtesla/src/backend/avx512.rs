@@ -2,6 +2,7 @@
 
 use core::arch::x86_64::*;
 
+use super::kernels::blocks;
 use super::kernels::keccak::{self, State, States};
 use super::simd::{Simd, Words, memory_methods, register_methods};
 use super::table::{Kernels, compile_kernels};
@@ -33,6 +34,15 @@ impl Avx512 {
     #[inline(always)]
     fn absorb(self, state: &mut State, blocks: &[u8], rate: usize) -> usize {
         keccak::absorb(OneWord(self), state, blocks, rate)
+    }
+
+    #[inline(always)]
+    fn add_blocks(self, states: &mut States, each: &[&[u8]]) {
+        // The permutation's loads must find stores of their own width.
+        match each.len() {
+            ..=4 => blocks::add(FourWords(self), states, each),
+            _ => blocks::add(EightWords(self), states, each),
+        }
     }
 
     /// Intel CPUs have three ports for 256-bit vectors but two for 512-bit ones.
@@ -69,6 +79,7 @@ impl Avx512 {
 
 impl Simd for Avx512 {
     const LANES: usize = 16;
+    const IS_ONE_REGISTER: bool = true;
     type Vector = __m512i;
     /// The even lanes, then the odd ones.
     type Wide = (__m512i, __m512i);
@@ -87,6 +98,7 @@ impl Simd for Avx512 {
             _mm512_mask_blend_epi32(_mm512_movepi32_mask(mask), y, x)
         }
         fn reduce(self, x: __m512i, m: __m512i) -> __m512i { _mm512_min_epu32(x, self.sub(x, m)) }
+        fn lift(self, x: __m512i, m: __m512i) -> __m512i { _mm512_min_epu32(x, self.add(x, m)) }
         fn mul_low(self, x: __m512i, y: __m512i) -> __m512i { _mm512_mullo_epi32(x, y) }
         fn mul_wide(self, x: __m512i, y: __m512i) -> Self::Wide {
             (_mm512_mul_epu32(x, y), _mm512_mul_epu32(self.odd_lanes(x), self.odd_lanes(y)))
@@ -94,14 +106,33 @@ impl Simd for Avx512 {
         fn add_wide(self, x: Self::Wide, y: Self::Wide) -> Self::Wide {
             (_mm512_add_epi64(x.0, y.0), _mm512_add_epi64(x.1, y.1))
         }
-        fn montgomery(self, x: Self::Wide, q: __m512i, q_inverse: __m512i) -> __m512i {
-            let even = _mm512_mul_epu32(_mm512_mul_epu32(x.0, q_inverse), q);
-            let odd = _mm512_mul_epu32(_mm512_mul_epu32(x.1, q_inverse), q);
-            self.high_halves(self.sub(x.0, even), self.sub(x.1, odd))
+        fn montgomery(self, x: Self::Wide, q: __m512i, minus_q_inverse: __m512i) -> __m512i {
+            let even = _mm512_mul_epu32(_mm512_mul_epu32(x.0, minus_q_inverse), q);
+            let odd = _mm512_mul_epu32(_mm512_mul_epu32(x.1, minus_q_inverse), q);
+            let (even, odd) = self.add_wide(x, (even, odd));
+            self.high_halves(even, odd)
         }
         fn shift_left(self, x: __m512i, counts: __m512i) -> __m512i { _mm512_sllv_epi32(x, counts) }
         fn shift_right(self, x: __m512i, counts: __m512i) -> __m512i { _mm512_srlv_epi32(x, counts) }
         fn permute(self, x: __m512i, indices: __m512i) -> __m512i { _mm512_permutexvar_epi32(indices, x) }
+    }
+
+    #[inline(always)]
+    fn store_shifted(self, to: &mut [u8], mut x: [__m512i; 4], count: u32) {
+        // SAFETY: `self` proves AVX-512, and these intrinsics touch no memory.
+        let bytes = unsafe {
+            for x in &mut x {
+                *x = _mm512_srav_epi32(*x, self.splat(count));
+            }
+            // Packing works within each quarter, so it leaves the runs of four out of order.
+            let packed =
+                _mm512_packs_epi16(_mm512_packs_epi32(x[0], x[1]), _mm512_packs_epi32(x[2], x[3]));
+            self.permute(
+                packed,
+                _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15),
+            )
+        };
+        self.store_bytes(to, bytes);
     }
 
     #[inline(always)]

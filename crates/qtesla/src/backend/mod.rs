@@ -19,9 +19,11 @@ mod tests;
 
 use core::fmt;
 
-pub use kernels::keccak::{MAX_LANES, State, States};
+pub use kernels::keccak::{State, States};
 pub use kernels::pack::Field;
 pub use kernels::product::Pair;
+pub use kernels::sparse::BYTE_BIAS;
+pub use simd::MAX_LANES;
 pub use table::Kernels;
 
 /// Every back end that exists, on any CPU.

@@ -3,12 +3,14 @@
 //! A vector is a pair of registers, so that eight packed values always fill whole bytes.
 
 use core::arch::aarch64::*;
+use core::array::from_fn;
 
+use super::kernels::blocks;
 use super::kernels::keccak::{self, State, States};
 use super::portable::Word;
-use super::simd::{Simd, Words, memory_methods, montgomery_of_halves, register_methods};
+use super::simd::{Simd, Words, memory_methods, register_methods};
 use super::table::{Kernels, compile_kernels};
-use crate::params::roots::{SIDE, Tile};
+use crate::params::roots::Tile;
 
 cpufeatures::new!(cpu, "sha3");
 
@@ -52,6 +54,11 @@ impl<const SHA3: bool> Neon<SHA3> {
     }
 
     #[inline(always)]
+    fn add_blocks(self, states: &mut States, each: &[&[u8]]) {
+        blocks::add(Sponges::<SHA3, 2>(self), states, each);
+    }
+
+    #[inline(always)]
     fn permute_lanes(self, states: &mut States, active: usize) {
         for first in (0..active).step_by(2) {
             if active - first > 1 || SHA3 && SHA3_BEATS_SCALAR {
@@ -69,31 +76,44 @@ impl<const SHA3: bool> Neon<SHA3> {
         fn low_halves(self, x: [uint64x2_t; 2]) -> uint32x4_t {
             vuzp1q_u32(vreinterpretq_u32_u64(x[0]), vreinterpretq_u32_u64(x[1]))
         }
-        fn interleave(self, x: Pair, y: Pair) -> (Pair, Pair) {
-            let [low, high] = each!(x, y => [vzip1q_u32(x, y), vzip2q_u32(x, y)]);
-            (low, high)
+        fn low_bytes(self, x: Pair, y: Pair, shift: u32) -> uint32x4_t {
+            let right = vdupq_n_s32(-(shift as i32));
+            let x = each!(x => vreinterpretq_u16_s32(vshlq_s32(vreinterpretq_s32_u32(x), right)));
+            let y = each!(y => vreinterpretq_u16_s32(vshlq_s32(vreinterpretq_s32_u32(y), right)));
+            let halves = [vuzp1q_u16(x[0], x[1]), vuzp1q_u16(y[0], y[1])];
+            vreinterpretq_u32_u8(vuzp1q_u8(vreinterpretq_u8_u16(halves[0]), vreinterpretq_u8_u16(halves[1])))
+        }
+        fn transpose_four(self, x: [uint32x4_t; 4]) -> [uint32x4_t; 4] {
+            let pairs = [vtrn1q_u32(x[0], x[1]), vtrn2q_u32(x[0], x[1]), vtrn1q_u32(x[2], x[3]), vtrn2q_u32(x[2], x[3])];
+            let [a, b, c, d] = pairs.map(|pair| vreinterpretq_u64_u32(pair));
+            [vtrn1q_u64(a, c), vtrn1q_u64(b, d), vtrn2q_u64(a, c), vtrn2q_u64(b, d)].map(|row| vreinterpretq_u32_u64(row))
         }
     }
 
-    /// The columns of the 8 × 8 block whose corner is at `top`, `left`: three perfect shuffles.
+    /// The columns of the 8 × 8 block whose corner is at `top`, `left`.
     #[inline(always)]
     fn columns(self, tile: &Tile, top: usize, left: usize) -> [Pair; 8] {
-        let mut rows = [self.splat(0); 8];
-        for (i, row) in rows.iter_mut().enumerate() {
-            *row = self.load(&tile[top + i][left..]);
-        }
-        for _ in 0..3 {
-            let before = rows;
-            for i in 0..4 {
-                (rows[2 * i], rows[2 * i + 1]) = self.interleave(before[i], before[i + 4]);
+        let mut columns = [self.splat(0); 8];
+        for (down, across) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            let rows = from_fn(|i| self.load(&tile[top + 4 * down + i][left..])[across]);
+            for (i, column) in self.transpose_four(rows).into_iter().enumerate() {
+                columns[4 * across + i][down] = column;
             }
         }
-        rows
+        columns
+    }
+
+    #[inline(always)]
+    fn store_block(self, tile: &mut Tile, top: usize, left: usize, rows: [Pair; 8]) {
+        for (i, row) in rows.into_iter().enumerate() {
+            self.store(&mut tile[top + i][left..], row);
+        }
     }
 }
 
 impl<const SHA3: bool> Simd for Neon<SHA3> {
     const LANES: usize = 8;
+    const IS_CENTRED: bool = true;
     type Vector = Pair;
     type Wide = [[uint64x2_t; 2]; 2];
 
@@ -111,7 +131,12 @@ impl<const SHA3: bool> Simd for Neon<SHA3> {
         }
         fn select(self, mask: Pair, x: Pair, y: Pair) -> Pair { each!(mask, x, y => vbslq_u32(mask, x, y)) }
         fn reduce(self, x: Pair, m: Pair) -> Pair { each!(x, m => vminq_u32(x, vsubq_u32(x, m))) }
+        fn lift(self, x: Pair, m: Pair) -> Pair { each!(x, m => vminq_u32(x, vaddq_u32(x, m))) }
         fn mul_low(self, x: Pair, y: Pair) -> Pair { each!(x, y => vmulq_u32(x, y)) }
+        fn mul_high(self, x: Pair, y: Pair) -> Pair {
+            let half = each!(y => vreinterpretq_s32_u32(vrshrq_n_u32::<1>(y)));
+            each!(x, half => vreinterpretq_u32_s32(vqrdmulhq_s32(vreinterpretq_s32_u32(x), half)))
+        }
         fn mul_wide(self, x: Pair, y: Pair) -> Self::Wide {
             each!(x, y => [vmull_u32(vget_low_u32(x), vget_low_u32(y)), vmull_high_u32(x, y)])
         }
@@ -134,26 +159,27 @@ impl<const SHA3: bool> Simd for Neon<SHA3> {
     }
 
     #[inline(always)]
-    fn mul_high(self, x: Pair, y: Pair) -> Pair {
-        let wide = self.mul_wide(x, y);
-        each!(wide => self.high_halves(wide))
+    fn store_shifted(self, to: &mut [u8], x: [Pair; 4], count: u32) {
+        self.store_bytes(
+            to,
+            [self.low_bytes(x[0], x[1], count), self.low_bytes(x[2], x[3], count)],
+        );
     }
 
     #[inline(always)]
-    fn montgomery(self, x: Self::Wide, q: Pair, q_inverse: Pair) -> Pair {
-        let halves = [each!(x => self.low_halves(x)), each!(x => self.high_halves(x))];
-        montgomery_of_halves(self, halves, q, q_inverse)
+    fn montgomery(self, x: Self::Wide, q: Pair, minus_q_inverse: Pair) -> Pair {
+        let factor = self.mul_low(each!(x => self.low_halves(x)), minus_q_inverse);
+        let sum = self.add_wide(x, self.mul_wide(factor, q));
+        each!(sum => self.high_halves(sum))
     }
 
     #[inline(always)]
     fn transpose(self, tile: &mut Tile) {
-        for (top, left) in [(0, 0), (0, SIDE / 2), (SIDE / 2, SIDE / 2)] {
-            let (upper, lower) = (self.columns(tile, top, left), self.columns(tile, left, top));
-            for i in 0..SIDE / 2 {
-                self.store(&mut tile[left + i][top..], upper[i]);
-                self.store(&mut tile[top + i][left..], lower[i]);
-            }
-        }
+        self.store_block(tile, 0, 0, self.columns(tile, 0, 0));
+        self.store_block(tile, 8, 8, self.columns(tile, 8, 8));
+        let (upper, lower) = (self.columns(tile, 0, 8), self.columns(tile, 8, 0));
+        self.store_block(tile, 8, 0, upper);
+        self.store_block(tile, 0, 8, lower);
     }
 }
 
@@ -161,11 +187,17 @@ impl<const SHA3: bool> Simd for Neon<SHA3> {
 #[derive(Clone, Copy)]
 pub struct Sponges<const SHA3: bool, const COUNT: usize>(Neon<SHA3>);
 
-/// XAR takes its count as an immediate. Inlining leaves one arm of the match.
-macro_rules! xar {
-    ($x:ident, $y:ident, $left:ident in $($count:literal)*) => {
-        match $left {
-            $($count => vxarq_u64::<{ (64 - $count) % 64 }>($x, $y),)*
+/// Shifts and XAR take their counts as immediates. Inlining leaves one arm of the match.
+macro_rules! by_count {
+    ($count:ident, $constant:ident => $result:expr) => {
+        by_count!($count, $constant => $result, 0 1 2 3 6 8 10 14 15 18 20 21 25 27 28 36 39 41 43 44 45 55 56 61 62)
+    };
+    ($count:ident, $constant:ident => $result:expr, $($value:literal)*) => {
+        match $count {
+            $($value => {
+                const $constant: i32 = $value;
+                $result
+            })*
             _ => unreachable!("not an offset of ρ"),
         }
     };
@@ -194,8 +226,7 @@ impl<const SHA3: bool, const COUNT: usize> Words for Sponges<SHA3, COUNT> {
         fn splat(self, word: u64) -> uint64x2_t { vdupq_n_u64(word) }
         fn xor(self, x: uint64x2_t, y: uint64x2_t) -> uint64x2_t { veorq_u64(x, y) }
         fn rotate_left(self, x: uint64x2_t, count: u32) -> uint64x2_t {
-            let left = i64::from(count);
-            vorrq_u64(vshlq_u64(x, vdupq_n_s64(left)), vshlq_u64(x, vdupq_n_s64(left - 64)))
+            by_count!(count, LEFT => vsliq_n_u64::<LEFT>(vshrq_n_u64::<{ 64 - LEFT }>(x), x))
         }
         fn xor3(self, x: uint64x2_t, y: uint64x2_t, z: uint64x2_t) -> uint64x2_t {
             if SHA3 { veor3q_u64(x, y, z) } else { self.xor(self.xor(x, y), z) }
@@ -208,7 +239,7 @@ impl<const SHA3: bool, const COUNT: usize> Words for Sponges<SHA3, COUNT> {
         }
         fn xor_then_rotate(self, x: uint64x2_t, y: uint64x2_t, count: u32) -> uint64x2_t {
             if SHA3 {
-                xar!(x, y, count in 0 1 2 3 6 8 10 14 15 18 20 21 25 27 28 36 39 41 43 44 45 55 56 61 62)
+                by_count!(count, LEFT => vxarq_u64::<{ (64 - LEFT) % 64 }>(x, y))
             } else {
                 self.rotate_left(self.xor(x, y), count)
             }

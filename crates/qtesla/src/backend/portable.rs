@@ -1,12 +1,16 @@
 //! The back end for every CPU: one lane, in plain Rust.
 
+use super::kernels::blocks;
 use super::kernels::keccak::{self, State, States};
-use super::simd::{Lane, Simd, Words, montgomery_of_halves};
+use super::simd::{Lane, Simd, Words};
 use super::table::{Kernels, compile_kernels};
 use crate::params::roots::{SIDE, Tile};
 
 const PLAIN_X86: bool =
     cfg!(all(any(target_arch = "x86", target_arch = "x86_64"), not(target_feature = "bmi1")));
+
+/// Whether the compiler turns a loop over four sponges into vector code.
+const HAS_VECTORS: bool = cfg!(target_feature = "sse2");
 
 pub struct Portable;
 
@@ -31,8 +35,17 @@ impl Scalar {
     }
 
     #[inline(always)]
+    fn add_blocks(self, states: &mut States, each: &[&[u8]]) {
+        blocks::add(Word::<false>, states, each);
+    }
+
+    #[inline(always)]
     fn permute_lanes(self, states: &mut States, active: usize) {
-        for lane in 0..active {
+        let together = if HAS_VECTORS { active - active % 4 } else { 0 };
+        for first in (0..together).step_by(4) {
+            keccak::permute_in_memory(Word::<false>, states, first);
+        }
+        for lane in together..active {
             keccak::permute_lanes(Word::<PLAIN_X86>, states, lane);
         }
     }
@@ -64,19 +77,24 @@ impl Simd for Scalar {
         fn splat(self, value: u32) -> u32 { value }
         fn load_bytes(self, from: &[u8]) -> u32 { u32::from_le_bytes([from[0], from[1], from[2], from[3]]) }
         fn store_bytes(self, to: &mut [u8], x: u32) { to[..4].copy_from_slice(&x.to_le_bytes()) }
+        fn store_shifted(self, to: &mut [u8], x: [u32; 4], count: u32) {
+            to[..4].copy_from_slice(&x.map(|x| (x as i32).wrapping_shr(count) as u8));
+        }
         fn add(self, x: u32, y: u32) -> u32 { x.wrapping_add(y) }
         fn sub(self, x: u32, y: u32) -> u32 { x.wrapping_sub(y) }
         fn and(self, x: u32, y: u32) -> u32 { x & y }
         fn or(self, x: u32, y: u32) -> u32 { x | y }
         fn less(self, x: u32, y: u32) -> u32 { (self.sub(x, y) as i32).wrapping_shr(self.sign_shift) as u32 }
         fn select(self, mask: u32, x: u32, y: u32) -> u32 { y ^ (mask & (x ^ y)) }
-        fn reduce(self, x: u32, m: u32) -> u32 { self.add(self.sub(x, m), m & self.less(x, m)) }
+        fn reduce(self, x: u32, m: u32) -> u32 { self.lift(self.sub(x, m), m) }
+        fn lift(self, x: u32, m: u32) -> u32 { self.add(x, m & self.less(x, 0)) }
         fn mul_low(self, x: u32, y: u32) -> u32 { x.wrapping_mul(y) }
         fn mul_high(self, x: u32, y: u32) -> u32 { (self.mul_wide(x, y) >> 32) as u32 }
         fn mul_wide(self, x: u32, y: u32) -> u64 { u64::from(x) * u64::from(y) }
-        fn add_wide(self, x: u64, y: u64) -> u64 { x + y }
-        fn montgomery(self, x: u64, q: u32, q_inverse: u32) -> u32 {
-            montgomery_of_halves(self, [x as u32, (x >> 32) as u32], q, q_inverse)
+        fn add_wide(self, x: u64, y: u64) -> u64 { x.wrapping_add(y) }
+        fn montgomery(self, x: u64, q: u32, minus_q_inverse: u32) -> u32 {
+            let multiple = self.mul_wide(self.mul_low(x as u32, minus_q_inverse), q);
+            (self.add_wide(x, multiple) >> 32) as u32
         }
         fn shift_left(self, x: u32, count: u32) -> u32 { x.unbounded_shl(count) }
         fn shift_right(self, x: u32, count: u32) -> u32 { x.unbounded_shr(count) }
@@ -99,6 +117,8 @@ pub struct Word<const LACKS_AND_NOT: bool>;
 impl<const LACKS_AND_NOT: bool> Words for Word<LACKS_AND_NOT> {
     const LANES: usize = 1;
     const LACKS_AND_NOT: bool = LACKS_AND_NOT;
+    const FITS_REGISTERS: bool = cfg!(target_arch = "aarch64");
+    const ROTATES_OPERANDS: bool = cfg!(target_arch = "aarch64");
     type Vector = u64;
 
     methods! {

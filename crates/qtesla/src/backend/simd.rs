@@ -3,6 +3,8 @@
 //! A value of an implementing type is proof that the CPU has the instructions. No method may
 //! branch on, or take an address from, the contents of a lane, unless it says so.
 
+use core::iter::zip;
+
 use crate::params::roots::{SIDE, Tile};
 
 /// A 32-bit integer for which every bit pattern is a value.
@@ -35,6 +37,11 @@ lane!(i32, u32);
 pub trait Simd: Copy {
     /// 1, 8 or 16.
     const LANES: usize;
+    /// Otherwise a vector is a pair of registers, or one number in a loop that the compiler
+    /// vectorises, and fewer of them need be in flight.
+    const IS_ONE_REGISTER: bool = false;
+    /// Whether [`Self::mul_high`] takes a signed value.
+    const IS_CENTRED: bool = false;
     type Vector: Copy;
     /// A 64-bit value for each lane, in any order.
     type Wide: Copy;
@@ -45,6 +52,9 @@ pub trait Simd: Copy {
     /// Reads little-endian lanes.
     fn load_bytes(self, from: &[u8]) -> Self::Vector;
     fn store_bytes(self, to: &mut [u8], x: Self::Vector);
+    /// Stores each lane of the four vectors as one byte, after a signed shift right by `count`.
+    /// The results must lie from −128 to 127.
+    fn store_shifted(self, to: &mut [u8], x: [Self::Vector; 4], count: u32);
 
     fn add(self, x: Self::Vector, y: Self::Vector) -> Self::Vector;
     fn sub(self, x: Self::Vector, y: Self::Vector) -> Self::Vector;
@@ -56,14 +66,23 @@ pub trait Simd: Copy {
     fn select(self, mask: Self::Vector, x: Self::Vector, y: Self::Vector) -> Self::Vector;
     /// `x − m` where `x ≥ m`, else `x`. Needs `m < 2^31` and `x < 2m`.
     fn reduce(self, x: Self::Vector, m: Self::Vector) -> Self::Vector;
+    /// `x + m` where `x` is negative, else `x`. Needs `m < 2^31` and `−m ≤ x < m`.
+    fn lift(self, x: Self::Vector, m: Self::Vector) -> Self::Vector;
 
     fn mul_low(self, x: Self::Vector, y: Self::Vector) -> Self::Vector;
-    /// The high halves of the unsigned products.
+    /// `floor(x·y/2^32)`. If [centred](Self::IS_CENTRED), `x` is signed, `y` is below `2^32 − 1` and
+    /// is rounded up to an even number, and the result is rounded to the nearest.
     fn mul_high(self, x: Self::Vector, y: Self::Vector) -> Self::Vector;
     fn mul_wide(self, x: Self::Vector, y: Self::Vector) -> Self::Wide;
     fn add_wide(self, x: Self::Wide, y: Self::Wide) -> Self::Wide;
-    /// `(x − m·q)/2^32`, where `m = x·q_inverse mod 2^32`. It lies in `(−q, x/2^32]`.
-    fn montgomery(self, x: Self::Wide, q: Self::Vector, q_inverse: Self::Vector) -> Self::Vector;
+    /// `(x + m·q)/2^32`, where `m = x·minus_q_inverse mod 2^32`. Needs `x < 2^63`.
+    /// It is below `q + x/2^32`.
+    fn montgomery(
+        self,
+        x: Self::Wide,
+        q: Self::Vector,
+        minus_q_inverse: Self::Vector,
+    ) -> Self::Vector;
 
     /// Shifts each lane by its own count, from 0 to 32.
     fn shift_left(self, x: Self::Vector, counts: Self::Vector) -> Self::Vector;
@@ -94,21 +113,29 @@ pub trait Simd: Copy {
     }
 }
 
-/// [`Simd::montgomery`], for a back end that cuts each value into its low and high 32 bits.
+/// Makes the compiler align the frame of a kernel that spills vectors of type `V`. Otherwise it
+/// spills them across cache lines, and the kernel's speed depends on where the stack happens to be.
 #[inline(always)]
-pub fn montgomery_of_halves<S: Simd>(
-    simd: S,
-    [low, high]: [S::Vector; 2],
-    q: S::Vector,
-    q_inverse: S::Vector,
-) -> S::Vector {
-    simd.sub(high, simd.mul_high(simd.mul_low(low, q_inverse), q))
+pub fn align_spills<V>() {
+    if align_of::<V>() > 16 {
+        core::hint::black_box(&core::mem::MaybeUninit::<V>::uninit());
+    }
 }
+
+/// The most sponges that run at once. The four of one Gaussian polynomial always do.
+pub const MAX_LANES: usize = if cfg!(target_arch = "x86_64") { 8 } else { 4 };
 
 /// Vectors of 64-bit words, one from each of several Keccak states.
 pub trait Words: Copy {
     const LANES: usize;
     const LACKS_AND_NOT: bool = false;
+    /// Whether there are more registers than a state has words.
+    const FITS_REGISTERS: bool = true;
+    /// Whether a logical instruction can rotate one of its operands at no cost.
+    const ROTATES_OPERANDS: bool = false;
+    /// By how many words ρ runs ahead of χ, from 2 to 5. More takes more registers, but mixes
+    /// the shifts, which only some pipes have, evenly with the logic.
+    const LEAD: usize = 2;
     type Vector: Copy;
 
     fn splat(self, word: u64) -> Self::Vector;
@@ -119,6 +146,18 @@ pub trait Words: Copy {
     fn chi(self, x: Self::Vector, y: Self::Vector, z: Self::Vector) -> Self::Vector;
     /// `count` is below 64 and is a constant once inlined.
     fn rotate_left(self, x: Self::Vector, count: u32) -> Self::Vector;
+
+    /// The first and the second little-endian word of each lane's piece.
+    #[inline(always)]
+    fn load_pairs(self, pieces: [&[u8; 16]; MAX_LANES]) -> [Self::Vector; 2] {
+        let mut words = [[0; MAX_LANES]; 2];
+        for lane in 0..Self::LANES {
+            for (words, bytes) in zip(&mut words, pieces[lane].as_chunks().0) {
+                words[lane] = u64::from_le_bytes(*bytes);
+            }
+        }
+        [self.load(&words[0]), self.load(&words[1])]
+    }
 
     #[inline(always)]
     fn xor3(self, x: Self::Vector, y: Self::Vector, z: Self::Vector) -> Self::Vector {

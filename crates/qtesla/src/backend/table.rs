@@ -12,18 +12,20 @@ macro_rules! with_kernels {
         $define! { $context simd
             fn absorb(state: &mut State, blocks: &[u8], rate: usize) -> usize = simd.absorb(state, blocks, rate);
             fn permute_lanes(states: &mut States, active: usize) = simd.permute_lanes(states, active);
+            fn add_blocks(states: &mut States, blocks: &[&[u8]]) = simd.add_blocks(states, blocks);
 
             fn forward(roots: &Roots, poly: &[i32], out: &mut [u32]) = ntt::forward(simd, roots, poly, out);
-            fn inverse(roots: &Roots, values: &mut [u32], out: &mut [i32]) = ntt::inverse(simd, roots, values, out);
+            fn inverse(roots: &Roots, values: &mut [u32]) = ntt::inverse(simd, roots, values);
             fn transpose_tiles(values: &mut [u32]) = ntt::transpose_tiles(simd, values);
             fn prepare(roots: &Roots, values: &mut [u32]) = product::prepare(simd, roots, values);
             fn multiply(roots: &Roots, pair: Pair<'_>, out: &mut [u32]) = product::sum_of_products(simd, roots, [pair], out);
             fn multiply_two(roots: &Roots, pairs: [Pair<'_>; 2], out: &mut [u32]) = product::sum_of_products(simd, roots, pairs, out);
-            fn add_mod(q: u32, poly: &mut [i32], small: &[i32]) = product::add_mod(simd, q, poly, small);
+            fn add_mod(roots: &Roots, values: &mut [u32], small: &[i32]) = product::add_mod(simd, roots, values, small);
             fn sum_windows(table: &[i16], starts: &[u16], out: &mut [i16]) = sparse::sum_windows(simd, table, starts, out);
+            fn sum_byte_windows(table: &[u8], starts: &[u16], out: &mut [i16]) = sparse::sum_byte_windows(simd, table, starts, out);
             fn add_small(poly: &[i32], small: &[i16], out: &mut [i32]) = sparse::add_small(poly, small, out);
 
-            fn high_bytes(d: u32, poly: &[i32], out: &mut [u8]) = bounds::high_bytes(d, poly, out);
+            fn round(roots: &Roots, d: u32, values: &mut [u32], high: &mut [u8]) = bounds::round(simd, roots, d, values, high);
             fn is_within(poly: &[i32], bound: u32) -> bool = bounds::is_within(poly, bound);
             fn is_well_rounded(v: &[i32], small: &[i16], q: u32, d: u32, margin: u32) -> bool = bounds::is_well_rounded(v, small, q, d, margin);
             fn top_sum(poly: &[i32], count: u32, bits: u32) -> u32 = bounds::top_sum(simd, poly, count, bits);
@@ -82,6 +84,9 @@ macro_rules! compile_kernels {
                 fn narrow_lanes(&self) -> usize {
                     $narrow
                 }
+                fn is_centred(&self) -> bool {
+                    <$vectors as $crate::backend::simd::Simd>::IS_CENTRED
+                }
                 $crate::backend::table::with_kernels!(implement [$vectors, $($features)?]);
             }
         };
@@ -97,5 +102,8 @@ pub trait Kernels: Sync + core::panic::RefUnwindSafe {
     fn lanes(&self) -> usize;
     /// How many sponges to run when some of their work may be thrown away.
     fn narrow_lanes(&self) -> usize;
+    /// Whether narrow values are signed.
+    #[allow(dead_code, reason = "only tests and proofs look at them between two kernels")]
+    fn is_centred(&self) -> bool;
     with_kernels!(declare []);
 }

@@ -7,8 +7,10 @@ use core::iter::zip;
 
 use rand::RngExt;
 
-use super::{Backend, Field, Kernels, MAX_LANES, Pair, States};
-use crate::testing::{all_kernels, bytes, centred, one_set_per_ring, polys, rng, transforms};
+use super::{BYTE_BIAS, Backend, Field, Kernels, MAX_LANES, Pair, States};
+use crate::testing::{
+    all_kernels, bytes, centred, narrow_start, one_set_per_ring, polys, rng, transforms,
+};
 use crate::{Error, ParameterSet};
 
 #[track_caller]
@@ -33,6 +35,24 @@ fn changed<T: Clone>(values: &[T], change: impl FnOnce(&mut [T])) -> Vec<T> {
     let mut values = values.to_vec();
     change(&mut values);
     values
+}
+
+/// Back ends may leave different multiples of `q` in a lazy value.
+fn reduced(values: Vec<u32>, q: u32) -> Vec<u32> {
+    values.iter().map(|x| x % q).collect()
+}
+
+/// Narrow values, less the start of their range.
+fn reduced_narrow(kernels: &dyn Kernels, mut values: Vec<u32>, q: u32) -> Vec<u32> {
+    let start = narrow_start(kernels, q);
+    values.iter_mut().for_each(|x| *x = x.wrapping_sub(start as u32));
+    assert!(values.iter().all(|&x| x < 2 * q));
+    reduced(values, q)
+}
+
+/// Moves values below `2q` to a back end's narrow range.
+fn narrow(kernels: &dyn Kernels, values: &[u32], q: u32) -> Vec<u32> {
+    values.iter().map(|x| x.wrapping_add(narrow_start(kernels, q) as u32)).collect()
 }
 
 #[test]
@@ -66,6 +86,19 @@ fn keccak_agrees_for_any_number_of_lanes() {
             states.0.map(|words| words[..active].to_vec())
         });
     }
+    for (count, rate) in (1..=MAX_LANES).flat_map(|count| [(count, 136), (count, 168)]) {
+        let (start, input): ([[u64; MAX_LANES]; 25], _) =
+            (rng.random(), bytes(&mut rng, count * rate));
+        let mut expected = start;
+        for (index, word) in input.as_chunks().0.iter().enumerate() {
+            expected[index % (rate / 8)][index / (rate / 8)] ^= u64::from_le_bytes(*word);
+        }
+        all_give(&expected, |kernels| {
+            let mut states = States(start);
+            kernels.add_blocks(&mut states, &Vec::from_iter(input.chunks(rate)));
+            states.0
+        });
+    }
     for (rate, len) in [(136, 135), (136, 136), (136, 700), (168, 168), (168, 700)] {
         let (start, input): ([u64; 25], _) = (rng.random(), bytes(&mut rng, len));
         all_agree(|kernels| {
@@ -81,10 +114,14 @@ fn transforms_agree_up_to_their_stated_bounds() {
     for ParameterSet { roots, .. } in one_set_per_ring() {
         let (n, q) = (roots.n, i64::from(roots.q));
         for poly in polys(&mut rng, n, 1 - q..=q - 1) {
-            all_agree(|kernels| filled(n, |out| kernels.forward(roots, &poly, out)));
+            all_agree(|k| reduced(filled(n, |out| k.forward(roots, &poly, out)), roots.q));
         }
         for values in transforms(&mut rng, n, 2 * roots.q) {
-            all_agree(|kernels| filled(n, |out| kernels.inverse(roots, &mut values.clone(), out)));
+            all_agree(|kernels| {
+                let mut values = narrow(kernels, &values, roots.q);
+                kernels.inverse(roots, &mut values);
+                reduced_narrow(kernels, values, roots.q)
+            });
             all_agree(|kernels| changed(&values, |values| kernels.transpose_tiles(values)));
         }
     }
@@ -95,16 +132,19 @@ fn pointwise_products_agree_up_to_their_stated_bounds() {
     let mut rng = rng();
     for ParameterSet { roots, .. } in one_set_per_ring() {
         let (n, q) = (roots.n, roots.q);
-        for values in transforms(&mut rng, n, u32::MAX) {
+        for values in transforms(&mut rng, n, 4 * q) {
             all_agree(|kernels| changed(&values, |values| kernels.prepare(roots, values)));
         }
         let factors = zip(transforms(&mut rng, n, q), transforms(&mut rng, n, 4 * q));
         let factors = Vec::from_iter(factors);
         let pairs = factors.iter().map(|(prepared, plain)| Pair { prepared, plain });
         for first in pairs.clone() {
-            all_agree(|kernels| filled(n, |out| kernels.multiply(roots, first, out)));
+            all_agree(|k| reduced_narrow(k, filled(n, |out| k.multiply(roots, first, out)), q));
             for second in pairs.clone() {
-                all_agree(|k| filled(n, |out| k.multiply_two(roots, [first, second], out)));
+                all_agree(|kernels| {
+                    let sum = filled(n, |out| kernels.multiply_two(roots, [first, second], out));
+                    reduced_narrow(kernels, sum, q)
+                });
             }
         }
     }
@@ -115,10 +155,13 @@ fn sums_follow_their_definitions() {
     let mut rng = rng();
     for ParameterSet { roots, .. } in one_set_per_ring() {
         let (n, q) = (roots.n, roots.q as i32);
+        let lazy = transforms(&mut rng, n, 2 * roots.q);
         let mut draw = |most: i32| polys(&mut rng, n, (-most).into()..=most.into());
-        for (poly, (other, small)) in zip(draw(q / 2), zip(draw(q / 2), draw(i16::MAX.into()))) {
-            let sum = Vec::from_iter(zip(&poly, &other).map(|(x, y)| (x + y).rem_euclid(q)));
-            all_give(&sum, |k| changed(&poly, |poly| k.add_mod(roots.q, poly, &other)));
+        for (values, (poly, small)) in zip(lazy, zip(draw(q - 1), draw(i16::MAX.into()))) {
+            let sum = zip(&values, &poly).map(|(&x, &y)| ((x as i32 % q + y).rem_euclid(q)) as u32);
+            all_give(&Vec::from_iter(sum), |k| {
+                changed(&narrow(k, &values, roots.q), |values| k.add_mod(roots, values, &poly))
+            });
 
             let sum = Vec::from_iter(zip(&poly, &small).map(|(x, y)| x + y));
             let small = Vec::from_iter(small.iter().map(|&x| x as i16));
@@ -127,11 +170,17 @@ fn sums_follow_their_definitions() {
     }
 
     let table = Vec::from_iter((0..768).map(|_| rng.random_range(-400..=400i16)));
-    for count in [0, 1, 77] {
+    let bytes = bytes(&mut rng, 768);
+    for count in [0, 1, 77, 256] {
         let starts = Vec::from_iter((0..count).map(|_| rng.random_range(0..=512u16)));
         let sum = |i: usize| starts.iter().map(|&start| table[usize::from(start) + i]).sum();
         all_give(&Vec::from_iter((0..256).map(sum)), |kernels| {
             filled(256, |out| kernels.sum_windows(&table, &starts, out))
+        });
+        let value = |at: usize| i16::from(bytes[at]) - i16::from(BYTE_BIAS);
+        let sum = |i: usize| starts.iter().map(|&start| value(usize::from(start) + i)).sum();
+        all_give(&Vec::from_iter((0..256).map(sum)), |kernels| {
+            filled(256, |out| kernels.sum_byte_windows(&bytes, &starts, out))
         });
     }
 }
@@ -150,9 +199,19 @@ fn rounding_follows_the_specification_at_every_boundary() {
     for set in one_set_per_ring() {
         let (q, d, margin) = (set.roots.q, set.bounds.d, set.bounds.e as i32);
         let low = |x: i32| centred(x.into(), 1 << d) as i32;
-        let values = edges(&set, margin);
+        let mut values = edges(&set, margin);
+        values.resize(values.len().next_multiple_of(64), 0);
         let high = Vec::from_iter(values.iter().map(|&x| ((x - low(x)) >> d) as u8));
-        all_give(&high, |kernels| filled(values.len(), |out| kernels.high_bytes(d, &values, out)));
+        for multiple in [0, q] {
+            let lazy =
+                Vec::from_iter(values.iter().map(|x| x.rem_euclid(q as i32) as u32 + multiple));
+            all_give(&(values.clone(), high.clone()), |kernels| {
+                let mut lazy = narrow(kernels, &lazy, q);
+                let high =
+                    filled(values.len(), |high| kernels.round(set.roots, d, &mut lazy, high));
+                (lazy.iter().map(|&x| x as i32).collect(), high)
+            });
+        }
 
         for (&v, small) in values.iter().flat_map(|v| [(v, -margin), (v, 0), (v, margin)]) {
             let w = centred((v - small).into(), q.into()) as i32;

@@ -3,7 +3,7 @@
 use crate::params::{ParameterSet, Seed};
 use crate::ring::{BorrowedRows, Ring, Rounded};
 use crate::scratch::Arena;
-use crate::xof::{self, PerLane, Sponge};
+use crate::xof::{self, Backlog, Expansions, PerLane, Sponge};
 
 /// The whole input, for hashing beside others.
 pub struct Commitment<'a> {
@@ -37,13 +37,17 @@ impl<'a> Commitment<'a> {
         hash
     }
 
-    /// The hash of each, side by side.
-    pub fn hash_each<'b>(ring: Ring<'_>, all: impl Iterator<Item = &'b Self>) -> PerLane<Seed>
+    /// The hash of each, side by side with each other and with `others`.
+    pub fn hash_each<'b>(
+        ring: Ring<'_>,
+        all: impl Iterator<Item = &'b Self>,
+        others: Expansions<'_>,
+    ) -> PerLane<Seed>
     where
         'a: 'b,
     {
         let inputs = PerLane::from_iter(all.map(|commitment| &*commitment.bytes));
-        xof::shake_many(ring.kernels, ring.set.strength, &inputs)
+        xof::shake_beside(ring.kernels, ring.set.strength, &inputs, others)
     }
 }
 
@@ -57,6 +61,11 @@ impl ChallengeHasher {
 
     pub fn update(&mut self, row: &Rounded) {
         self.0.update(&row.0);
+    }
+
+    /// The same, while `other` absorbs as much in a second lane.
+    pub fn update_beside(&mut self, row: &Rounded, other: &mut Backlog<'_>) {
+        other.accompany(&mut self.0, &row.0);
     }
 
     pub fn finish(&mut self, digest: &[u8], g: &[u8]) -> Seed {

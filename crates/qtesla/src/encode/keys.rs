@@ -1,14 +1,15 @@
 //! Raw keys.
 
-use alloc::vec;
 use alloc::vec::Vec;
+use core::iter::from_fn;
 
 use super::{Writer, around_seed};
 use crate::backend::Field;
 use crate::buffer::{Buffer, Secret};
+use crate::ct::{Public, declassify_all};
 use crate::error::{Error, KeyKind, Result};
 use crate::params::{ParameterSet, SEED_BYTES, SPLIT_BITS, Seed};
-use crate::ring::{Poly, Ring, Rows, SecretRows};
+use crate::ring::{Poly, Ring, SecretRows};
 
 /// `pack(t) ‖ seed_a`
 pub struct PublicKeyFields<'a> {
@@ -23,31 +24,29 @@ impl<'a> PublicKeyFields<'a> {
         Ok(Self { packed_t, seed_a })
     }
 
-    /// `t_1, …, t_k`, in a `-s` set without their low bits. A coefficient of `q` or more would be
-    /// a second spelling of the key, and is refused.
-    pub fn t(&self, ring: Ring<'_>) -> Result<Rows<Poly, Buffer<i32>>> {
-        let Ring { set, kernels } = ring;
-        let mut t = Buffer::new(set.k * set.n());
-        kernels.unpack(self.packed_t, Field::unsigned(set.t_bits()), &mut t);
-        if !kernels.is_within(&t, (set.roots.q - 1) >> set.t_shift()) {
-            return Err(Error::PublicKeyOutOfRange);
-        }
-        if set.split {
-            t.iter_mut().for_each(|high| *high <<= set.t_shift());
-        }
-        Ok(Rows::new(t, set.n()))
+    /// Each of `t_1, …, t_k`.
+    pub fn rows(&self, set: &ParameterSet) -> impl Iterator<Item = PackedRow<'a>> {
+        let (len, mut rest) = (set.packed_bytes(set.t_bits()), self.packed_t);
+        from_fn(move || rest.split_off(..len).map(PackedRow))
     }
 }
 
-/// In: `t` in `[0, q)`.
-pub fn public_key(ring: Ring<'_>, t: &SecretRows<Poly>, seed_a: &Seed) -> Vec<u8> {
-    let set = ring.set;
-    let high = set.split.then(|| Vec::from_iter(t.flat().iter().map(|x| x >> set.t_shift())));
-    let mut bytes = vec![0; set.public_key_bytes()];
-    let mut writer = Writer { ring, rest: &mut bytes };
-    writer.values(high.as_deref().unwrap_or(t.flat()), set.t_bits());
-    writer.bytes(seed_a);
-    bytes
+pub struct PackedRow<'a>(&'a [u8]);
+
+impl PackedRow<'_> {
+    /// `t_i`, in a `-s` set without its low bits. A coefficient of `q` or more would be a second
+    /// spelling of the key, and is refused.
+    pub fn read(self, ring: Ring<'_>, t_i: &mut Poly) -> Result<()> {
+        let set = ring.set;
+        ring.kernels.unpack(self.0, Field::unsigned(set.t_bits()), &mut t_i.0);
+        if !ring.is_within(t_i, (set.roots.q - 1) >> set.t_shift()) {
+            return Err(Error::PublicKeyOutOfRange);
+        }
+        if set.split {
+            t_i.0.iter_mut().for_each(|high| *high <<= set.t_shift());
+        }
+        Ok(())
+    }
 }
 
 /// `s` and `e_1, …, e_k`, in the order of a stored key.
@@ -99,23 +98,56 @@ impl<'a> SecretKeyFields<'a> {
     }
 }
 
-pub fn secret_key(
-    ring: Ring<'_>,
-    secrets: &Secrets,
-    [seed_a, seed_y]: [&Seed; 2],
-    g: &[u8],
-    t: &SecretRows<Poly>,
-) -> Secret<u8> {
-    let mut bytes = Buffer::secret(ring.set.secret_key_bytes());
-    let mut writer = Writer { ring, rest: &mut bytes };
-    writer.values(secrets.0.flat(), ring.set.secret_bits);
-    writer.bytes(seed_a);
-    writer.bytes(seed_y);
-    writer.bytes(g);
-    if ring.set.split {
-        writer.values(t.flat(), SPLIT_BITS);
+/// Writes both raw keys, a row of `t` at a time.
+pub struct KeyWriter<'a> {
+    ring: Ring<'a>,
+    public: Vec<u8>,
+    secret: Secret<u8>,
+    /// How much of `secret` is written.
+    secret_len: usize,
+}
+
+impl<'a> KeyWriter<'a> {
+    pub fn new(ring: Ring<'a>, secrets: &Secrets, [seed_a, seed_y]: [&Seed; 2]) -> Self {
+        let set = ring.set;
+        let mut secret = Buffer::secret(set.secret_key_bytes());
+        let mut writer = Writer { ring, rest: &mut secret };
+        writer.values(secrets.0.flat(), set.secret_bits);
+        writer.bytes(seed_a);
+        writer.bytes(seed_y);
+        let secret_len = set.secret_key_bytes() - writer.rest.len();
+        Self { ring, public: Vec::with_capacity(set.public_key_bytes()), secret, secret_len }
     }
-    bytes
+
+    /// In: `t_i` in `[0, q)`. It is left as the public key has it, which in a `-s` set is without
+    /// the low bits.
+    pub fn add_row(&mut self, t_i: &mut Poly) {
+        let ring @ Ring { set, .. } = self.ring;
+        if set.split {
+            Writer { ring, rest: &mut self.secret[self.secret_len..] }.values(&t_i.0, SPLIT_BITS);
+            self.secret_len += set.packed_bytes(SPLIT_BITS);
+            t_i.0.iter_mut().for_each(|x| *x >>= SPLIT_BITS);
+        }
+        declassify_all(&mut t_i.0, Public::VerifyingKey);
+        let start = self.public.len();
+        self.public.resize(start + set.packed_bytes(set.t_bits()), 0);
+        Writer { ring, rest: &mut self.public[start..] }.values(&t_i.0, set.t_bits());
+        if set.split {
+            t_i.0.iter_mut().for_each(|high| *high <<= SPLIT_BITS);
+        }
+    }
+
+    /// The rows so far.
+    pub fn packed_t(&self) -> &[u8] {
+        &self.public
+    }
+
+    /// The public key and the secret key. No set has both `g` and low bits of `t`.
+    pub fn finish(mut self, seed_a: &Seed, g: &[u8]) -> (Vec<u8>, Secret<u8>) {
+        self.secret[self.secret_len..].copy_from_slice(g);
+        self.public.extend_from_slice(seed_a);
+        (self.public, self.secret)
+    }
 }
 
 fn check_length(set: &ParameterSet, kind: KeyKind, bytes: &[u8]) -> Result<()> {

@@ -5,7 +5,7 @@ mod keys;
 mod signature;
 
 pub use commitment::{ChallengeHasher, Commitment};
-pub use keys::{PublicKeyFields, SecretKeyFields, Secrets, public_key, secret_key};
+pub use keys::{KeyWriter, PublicKeyFields, SecretKeyFields, Secrets};
 pub use signature::{PackedHints, Signature, SignatureFields};
 
 use crate::params::Seed;

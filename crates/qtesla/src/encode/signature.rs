@@ -25,13 +25,16 @@ pub struct Signature {
 }
 
 impl Signature {
+    /// Signing fills one in place, since each copy takes 7 KiB of stack.
+    pub(crate) fn blank(set: &ParameterSet) -> Self {
+        Self { bytes: [0; _], len: set.signature_bytes() }
+    }
+
     /// Any hints are left to [`Self::hints_mut`].
-    pub(crate) fn new(ring: Ring<'_>, z: &Poly, c_hash: &Seed) -> Self {
-        let mut signature = Self { bytes: [0; _], len: ring.set.signature_bytes() };
-        let mut writer = Writer { ring, rest: &mut signature.bytes };
+    pub(crate) fn write(&mut self, ring: Ring<'_>, z: &Poly, c_hash: &Seed) {
+        let mut writer = Writer { ring, rest: &mut self.bytes };
         writer.values(&z.0, ring.set.z_bits());
         writer.bytes(c_hash);
-        signature
     }
 
     pub(crate) fn hints_mut(

@@ -5,6 +5,7 @@
 
 use alloc::format;
 use alloc::vec::Vec;
+use core::array::from_fn;
 
 use base64ct::{Base64Unpadded, Encoding};
 use zeroize::Zeroizing;
@@ -15,10 +16,19 @@ use crate::ct::{Public, declassify};
 
 /// `A` for a Base64 digit, and any other byte as it is.
 pub fn layout(byte: u8) -> u8 {
+    declassify(byte ^ ((byte ^ b'A') & (digit_sign(byte) >> 8) as u8), Public::FileFormat)
+}
+
+/// Negative for a Base64 digit.
+fn digit_sign(byte: u8) -> i16 {
     let code = i16::from(byte);
     let within = |low: u8, high: u8| (i16::from(low) - 1 - code) & (code - 1 - i16::from(high));
-    let digit = within(b'A', b'Z') | within(b'a', b'z') | within(b'/', b'9') | within(b'+', b'+');
-    declassify(byte ^ ((byte ^ b'A') & (digit >> 8) as u8), Public::FileFormat)
+    within(b'A', b'Z') | within(b'a', b'z') | within(b'/', b'9') | within(b'+', b'+')
+}
+
+/// Most of a file is such runs, and testing a whole one at once is many times faster.
+fn are_digits(run: &[u8; 16]) -> bool {
+    declassify(run.iter().fold(-1, |signs, &byte| signs & digit_sign(byte)) < 0, Public::FileFormat)
 }
 
 pub fn decode(text: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
@@ -28,42 +38,45 @@ pub fn decode(text: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
     }
     let padding = digits.iter().rev().take(2).take_while(|&&byte| layout(byte) == b'=').count();
     let unpadded = &digits[..digits.len() - padding];
-    let mut strays = unpadded.iter().copied().map(layout);
-    if let Some(stray) = strays.find(|&byte| byte != b'A' && byte != b'=' && byte.is_ascii()) {
-        return Err(malformed(format!(
+    let mut bytes = Zeroizing::new(alloc::vec![0; unpadded.len() * 3 / 4]);
+    let decoded = Base64Unpadded::decode(unpadded, &mut bytes).is_ok();
+    if declassify(decoded, Public::KeyValidity) && digits.len().is_multiple_of(4) {
+        return Ok(bytes);
+    }
+    let mut shapes = unpadded.iter().copied().map(layout);
+    Err(match shapes.find(|&byte| byte != b'A' && byte != b'=' && byte.is_ascii()) {
+        Some(stray) => malformed(format!(
             "the PEM block is not valid Base64, since it holds a {:?}; if it was quoted for a URL, \
              a web page or a program, undo that",
             char::from(stray)
-        )));
-    }
-    let mut bytes = Zeroizing::new(alloc::vec![0; unpadded.len() * 3 / 4]);
-    let decoded = Base64Unpadded::decode(unpadded, &mut bytes).is_ok();
-    if !declassify(decoded, Public::KeyValidity) || !digits.len().is_multiple_of(4) {
-        return Err(malformed("the PEM block is damaged or truncated: it is not valid Base64"));
-    }
-    Ok(bytes)
+        )),
+        None => malformed("the PEM block is damaged or truncated: it is not valid Base64"),
+    })
 }
 
-fn without_spacing(text: &[u8]) -> Zeroizing<Vec<u8>> {
-    let shapes = Vec::from_iter(text.iter().copied().map(layout));
+fn without_spacing(mut text: &[u8]) -> Zeroizing<Vec<u8>> {
     let mut digits = Zeroizing::new(Vec::with_capacity(text.len()));
-    let mut rest = &shapes[..];
-    loop {
-        let at = text.len() - rest.len();
-        rest = match rest {
-            [] => return digits,
+    while !text.is_empty() {
+        if let Some(run) = text.first_chunk().filter(|run| are_digits(run)) {
+            digits.extend_from_slice(run);
+            text = &text[run.len()..];
+            continue;
+        }
+        let taken = match from_fn(|at| text.get(at).copied().map_or(0, layout)) {
             // JSON and CI secrets spell out line ends, and JSON may write `\/` for a digit.
-            [b'\\', b'A', after @ ..] if names_spacing(text[at + 1]) => after,
+            [b'\\', b'A', _] if names_spacing(text[1]) => 2,
             // Mail quotes a reply. Web pages and word processors add invisible spaces.
-            [..=b' ' | b'\\' | b'>', after @ ..]
-            | [0xc2, 0xa0, after @ ..]
-            | [0xe2, 0x80, 0x8b, after @ ..] => after,
-            [_, after @ ..] => {
-                digits.push(text[at]);
-                after
+            [..=b' ' | b'\\' | b'>', ..] => 1,
+            [0xc2, 0xa0, _] => 2,
+            [0xe2, 0x80, 0x8b] => 3,
+            _ => {
+                digits.push(text[0]);
+                1
             }
         };
+        text = &text[taken..];
     }
+    digits
 }
 
 /// Whether a backslash and `letter` stand for a line end or a tab.

@@ -20,7 +20,7 @@ use zeroize::Zeroizing;
 
 use super::document::damaged;
 use super::kdf::{Kdf, unreadable};
-use crate::buffer::wiping_stack;
+use crate::stack::wiping_deeply;
 use crate::{Error, Result};
 
 /// Decrypts in place with a key and a vector, and gives the length of the plain text.
@@ -103,7 +103,7 @@ impl<'a> Encrypted<'a> {
 
     pub fn decrypt(&self, passphrase: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
         let mut plain = Zeroizing::new(self.text.to_vec());
-        let len = wiping_stack(|| {
+        let len = wiping_deeply(|| {
             let mut key = Zeroizing::new(alloc::vec![0; self.cipher.key_len]);
             self.kdf.derive(passphrase, &mut key)?;
             (self.cipher.decrypt)(&key, self.vector, &mut plain).ok_or(Error::WrongPassphrase)

@@ -18,7 +18,7 @@ pub use super::fingerprint::fingerprint;
 pub use super::sealing::{Cipher, encrypt, encrypt_with};
 pub use super::writer::{public_file, secret_file};
 use super::{Format, Key, base64, identifiers, layouts, malformed, pem, raw};
-pub use crate::buffer::wiping_stack;
+pub use crate::stack::wiping_deeply;
 pub use crate::text::to_utf8;
 use crate::{Config, Error, KeyKind, ParameterSet, Result};
 

@@ -9,9 +9,10 @@ use super::document::damaged;
 use super::raw::wrong_length;
 use super::{identifiers, malformed};
 use crate::backend::Field;
-use crate::buffer::{Buffer, Secret, wiping_stack};
+use crate::buffer::{Buffer, Secret};
 use crate::ct::{Public, declassify};
 use crate::params::SEED_BYTES;
+use crate::stack::wiping_deeply;
 use crate::{Config, Error, KeyKind, ParameterSet, Result, SigningKey, VerifyingKey};
 
 /// Bouncy Castle 1.61 and 1.62 stored qTESLA-I's secrets one bit wider, under this identifier.
@@ -42,7 +43,7 @@ pub fn secret_key(
         <&OctetStringRef>::from_der(info.private_key.as_bytes()).map_err(damaged)?.as_bytes();
     let narrowed;
     if info.algorithm.oid == WIDE_OID && bytes.len() == wide_len(&sets[0]) + 2 * SEED_BYTES {
-        narrowed = wiping_stack(|| narrow(&sets[0], bytes, config))?;
+        narrowed = wiping_deeply(|| narrow(&sets[0], bytes, config))?;
         bytes = &narrowed;
     }
 

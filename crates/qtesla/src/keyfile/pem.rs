@@ -82,7 +82,17 @@ fn split<'a>(text: &'a [u8], marker: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
     let is_marker = |rest: &[u8]| {
         rest.iter().take(DASHES.len()).all(|&byte| layout(byte) == b'-') && rest.starts_with(marker)
     };
-    let start = (0..text.len()).find(|&at| is_marker(&text[at..]))?;
+    // Most runs have no dash, and testing a whole one at once is many times faster.
+    const RUN: usize = 64;
+    let has_dash = |(_, run): &(usize, &[u8])| {
+        declassify(
+            run.iter().fold(false, |found, &byte| found | (byte == b'-')),
+            Public::FileFormat,
+        )
+    };
+    let runs = text.chunks(RUN).enumerate().filter(has_dash);
+    let mut starts = runs.flat_map(|(index, run)| index * RUN..index * RUN + run.len());
+    let start = starts.find(|&at| is_marker(&text[at..]))?;
     Some((&text[..start], &text[start + marker.len()..]))
 }
 

@@ -11,7 +11,7 @@ use zeroize::Zeroizing;
 
 use super::writer::{armoured, to_der};
 use super::{Format, pem};
-use crate::buffer::wiping_stack;
+use crate::stack::wiping_deeply;
 use crate::{Error, Result, SigningKey, random};
 
 const ITERATIONS: u32 = 600_000;
@@ -85,7 +85,7 @@ pub fn encrypt_with<R: TryCryptoRng + ?Sized>(
 
     let mut buffer = Zeroizing::new(alloc::vec![0; plain.len() + AES_BLOCK]);
     buffer[..plain.len()].copy_from_slice(plain);
-    let sealed = wiping_stack(|| scheme.encrypt_in_place(passphrase, &mut buffer, plain.len()));
+    let sealed = wiping_deeply(|| scheme.encrypt_in_place(passphrase, &mut buffer, plain.len()));
     let encrypted_data = OctetStringRef::new(sealed.expect(VALID)).expect(VALID);
     let info = EncryptedPrivateKeyInfoRef { encryption_algorithm: scheme.into(), encrypted_data };
     Ok(armoured(to_der(&info), pem::ENCRYPTED, format))

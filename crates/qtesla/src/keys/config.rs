@@ -57,8 +57,13 @@ impl Config {
     /// and the last key that carries it are dropped.
     #[cfg(feature = "threads")]
     pub fn threads(self, count: usize) -> Result<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let count = if count == 0 { cores } else { count.min(cores) };
+        // Counting the cores reads several files.
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let count = match count {
+            0 => cores(),
+            1 => 1,
+            _ => count.min(cores()),
+        };
         Ok(Self { threads: Threads::start(count)?, ..self })
     }
 

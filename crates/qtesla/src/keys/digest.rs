@@ -1,11 +1,12 @@
 //! The message digest `G(m)`, through which alone a message enters a signature.
 
+use alloc::vec::Vec;
 use core::fmt;
 
 use crate::error::{Error, Result};
 use crate::params::{ParameterSet, Strength};
 use crate::ring::Ring;
-use crate::xof::Sponge;
+use crate::xof::{self, Backlog, Sponge};
 
 /// The longest `G(m)`. The final revision uses its first 40 bytes.
 const DIGEST_BYTES: usize = 64;
@@ -48,6 +49,21 @@ impl MessageHasher {
         self.sponge.update(piece);
     }
 
+    /// Appends each piece to its own message, side by side in vector lanes. One message is serial,
+    /// so this is the way to hash many long ones quickly. Pieces of one length gain most.
+    pub fn update_each<'a>(pieces: impl IntoIterator<Item = (&'a mut Self, &'a [u8])>) {
+        let backlogs =
+            pieces.into_iter().map(|(hasher, piece)| Backlog::new(&mut hasher.sponge, piece));
+        let mut backlogs = Vec::from_iter(backlogs);
+        Backlog::absorb_together(&mut backlogs);
+        backlogs.iter_mut().for_each(Backlog::finish);
+    }
+
+    /// How many messages [`update_each`](Self::update_each) takes at once on this back end.
+    pub fn lanes(&self) -> usize {
+        self.sponge.kernels.lanes()
+    }
+
     /// Ends the message.
     pub fn finish(mut self) -> MessageDigest {
         let mut digest = MessageDigest { bytes: [0; _], strength: self.strength };
@@ -57,6 +73,14 @@ impl MessageHasher {
 }
 
 impl MessageDigest {
+    /// Out of line, so that the sponge is off the stack when the caller goes on.
+    #[inline(never)]
+    pub(super) fn of(ring: Ring<'_>, message: &[u8]) -> Self {
+        let mut digest = Self { bytes: [0; _], strength: ring.set.strength };
+        xof::shake(ring.kernels, ring.set.strength, &[message], &mut digest.bytes);
+        digest
+    }
+
     /// `G(m)` as `set` defines it.
     pub(super) fn bytes_for(&self, set: &ParameterSet) -> Result<&[u8]> {
         if self.strength != set.strength {

@@ -8,7 +8,7 @@ use rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
 use super::{Config, MessageDigest, SigningKey, Workspace};
-use crate::buffer::{Buffer, wiping_stack};
+use crate::buffer::Buffer;
 use crate::encode::Signature;
 use crate::error::{Error, Result};
 use crate::params::{ParameterSet, SEED_BYTES, Seed};
@@ -17,6 +17,7 @@ use crate::schedule::verify::Check;
 use crate::schedule::{self, Plan};
 use crate::scheme::sign::{Message, mask_seed};
 use crate::scratch::Scratch;
+use crate::stack::{SIGNING, wiping};
 use crate::{random, xof};
 
 /// How many fresh signatures are checked together. It is fixed so that nothing is allocated.
@@ -40,7 +41,7 @@ impl SigningKey {
         rng: &mut R,
         workspace: &mut Workspace,
     ) -> Result<Signature> {
-        wiping_stack(|| self.sign_with(digest, &*self.fresh_randomness(rng)?, workspace))
+        self.sign_with(digest, || self.fresh_randomness(rng), workspace)
     }
 
     /// Signs with the specification's `r` given, to reproduce test vectors.
@@ -53,7 +54,7 @@ impl SigningKey {
         randomness: &[u8; 32],
         workspace: &mut Workspace,
     ) -> Result<Signature> {
-        wiping_stack(|| self.sign_with(digest, randomness, workspace))
+        self.sign_with(digest, || Ok(Zeroizing::new(*randomness)), workspace)
     }
 
     /// Loads a raw key and signs one message with it, as [`from_bytes`](Self::from_bytes) and
@@ -77,23 +78,35 @@ impl SigningKey {
         digests: &[MessageDigest],
         rng: &mut R,
     ) -> Vec<Result<Signature>> {
-        let mut results = Vec::from_iter(digests.iter().map(|_| Err(Error::AttemptsExhausted)));
-        wiping_stack(|| {
+        let blank = || Ok(Signature::blank(&self.public.key.set));
+        let mut results = Vec::from_iter(digests.iter().map(|_| blank()));
+        let failures = wiping::<SIGNING, _>(|| {
             let mut rands = Buffer::<u8>::secret(digests.len() * SEED_BYTES);
-            let mut jobs = Vec::with_capacity(digests.len());
-            for ((digest, result), rand) in zip(zip(digests, &mut results), rands.as_chunks_mut().0)
+            let (mut jobs, mut refusals) = (Vec::new(), Vec::new());
+            let signatures = results.iter_mut().flatten();
+            for ((digest, signature), rand) in
+                zip(zip(digests, signatures), rands.as_chunks_mut().0)
             {
-                let admitted = self.public.admit(digest);
-                match admitted.and_then(|digest| Ok((digest, self.fresh_randomness(rng)?))) {
-                    Ok((digest, r)) => {
-                        *rand = *mask_seed(self.public.key.ring(), &self.secret, &r, digest);
-                        jobs.push(Job::new(Message { digest, rand }, result));
-                    }
-                    Err(error) => *result = Err(error),
-                }
+                let admitted = self.public.admit(digest).and_then(|digest| {
+                    let r = self.fresh_randomness(rng)?;
+                    *rand = *mask_seed(self.public.key.ring(), &self.secret, &r, digest);
+                    Ok(digest)
+                });
+                refusals.push(
+                    admitted.map(|digest| jobs.push(Job::new(Message { digest, rand }, signature))),
+                );
             }
-            self.run(&mut jobs, &mut Scratch::default());
+            let mut outcomes = alloc::vec![Ok(()); jobs.len()];
+            self.run(&mut jobs, &mut outcomes, &mut Scratch::default());
+            zip(refusals.iter_mut().filter(|one| one.is_ok()), outcomes)
+                .for_each(|(one, outcome)| *one = outcome);
+            refusals
         });
+        for (result, failure) in zip(&mut results, failures) {
+            if let Err(error) = failure {
+                *result = Err(error);
+            }
+        }
         results
     }
 
@@ -111,49 +124,58 @@ impl SigningKey {
     fn sign_with(
         &self,
         digest: &MessageDigest,
-        r: &Seed,
+        r: impl FnOnce() -> Result<Zeroizing<Seed>>,
         workspace: &mut Workspace,
     ) -> Result<Signature> {
-        workspace.attempts = 0;
-        let digest = self.public.admit(digest)?;
-        let rand = &mask_seed(self.public.key.ring(), &self.secret, r, digest);
-        let mut result = Err(Error::AttemptsExhausted);
-        let mut jobs = [Job::new(Message { digest, rand }, &mut result)];
-        self.run(&mut jobs, &mut workspace.scratch);
-        workspace.attempts = jobs[0].accepted.unwrap_or(0);
-        result
+        let mut signature = Signature::blank(&self.public.key.set);
+        wiping::<SIGNING, _>(|| {
+            let r = r()?;
+            workspace.attempts = 0;
+            let digest = self.public.admit(digest)?;
+            let rand = &mask_seed(self.public.key.ring(), &self.secret, &r, digest);
+            let mut job = [Job::new(Message { digest, rand }, &mut signature)];
+            let mut outcome = [Ok(())];
+            self.run(&mut job, &mut outcome, &mut workspace.scratch);
+            let [outcome] = outcome;
+            outcome.map(|()| workspace.attempts = job[0].accepted.unwrap_or(0))
+        })?;
+        Ok(signature)
     }
 
     /// Every signature is made here, and checked here if the configuration asks for that.
-    fn run(&self, jobs: &mut [Job<'_>], scratch: &mut Scratch) {
+    fn run(&self, jobs: &mut [Job<'_>], outcomes: &mut [Result<()>], scratch: &mut Scratch) {
         let public = &self.public;
         scratch.wiping(|scratch| {
             let plan = Plan::for_signing(public.key.ring(), &public.config.threads, jobs.len());
             schedule::sign::sign_all(&public.key, &self.secret, jobs, plan, scratch);
             if public.config.verifies_after_signing() {
-                for group in jobs.chunks_mut(CHECKED_TOGETHER) {
-                    self.withhold_faulty(group, scratch);
+                for group in
+                    zip(jobs.chunks_mut(CHECKED_TOGETHER), outcomes.chunks_mut(CHECKED_TOGETHER))
+                {
+                    self.withhold_faulty(group.0, group.1, scratch);
                 }
             }
         });
+        for (_, outcome) in zip(jobs, outcomes).filter(|(job, _)| job.accepted.is_none()) {
+            *outcome = Err(Error::AttemptsExhausted);
+        }
     }
 
     /// A faulty signature can give the key away, so it is wiped as a secret is.
-    fn withhold_faulty(&self, jobs: &mut [Job<'_>], scratch: &mut Scratch) {
-        let checks = jobs
-            .iter()
-            .map(|job| Check::new(job.message.digest, job.result.as_deref().unwrap_or_default()));
+    fn withhold_faulty(
+        &self,
+        jobs: &mut [Job<'_>],
+        outcomes: &mut [Result<()>],
+        scratch: &mut Scratch,
+    ) {
+        let checks = jobs.iter().map(|job| Check::new(job.message.digest, job.signature));
         let mut checks = ArrayVec::<_, CHECKED_TOGETHER>::from_iter(checks);
         self.public.check_all(&mut checks, scratch);
-        let verdicts = checks.into_iter().map(|check| check.is_valid());
-        let verdicts = ArrayVec::<_, CHECKED_TOGETHER>::from_iter(verdicts);
-
-        for (job, is_valid) in zip(jobs, verdicts) {
-            if !is_valid && let Ok(signature) = job.result {
-                signature.wipe();
-                *job.result = Err(Error::SelfCheckFailed);
-                job.accepted = None;
-            }
+        for (_, outcome) in zip(checks, &mut *outcomes).filter(|(check, _)| !check.is_valid()) {
+            *outcome = Err(Error::SelfCheckFailed);
         }
+        zip(jobs, outcomes)
+            .filter(|(_, outcome)| outcome.is_err())
+            .for_each(|(job, _)| job.signature.wipe());
     }
 }

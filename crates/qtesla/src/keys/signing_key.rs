@@ -7,11 +7,12 @@ use rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
 use super::{Config, VerifyingKey};
-use crate::buffer::{Buffer, Secret, wiping_stack};
+use crate::buffer::{Buffer, Secret};
 use crate::error::Result;
-use crate::params::{ParameterSet, Revision, SEED_BYTES};
+use crate::params::{ParameterSet, Revision, SEED_BYTES, Seed};
 use crate::schedule::{self, Plan};
-use crate::scheme::{self, KeyPair, SecretKey};
+use crate::scheme::{KeyPair, SecretKey};
+use crate::stack::{KEYGEN, LOADING, wiping};
 use crate::{random, xof};
 
 /// A checked secret key, with its public half. It is wiped when dropped.
@@ -33,7 +34,7 @@ impl SigningKey {
         rng: &mut R,
         config: &Config,
     ) -> Result<Self> {
-        wiping_stack(|| Self::from_seed(set, &*random::seed(rng)?, config))
+        wiping::<KEYGEN, _>(|| Self::derive(set, &*random::seed(rng)?, config))
     }
 
     /// Derives the key that the specification gives for `seed`, which must be secret and uniform.
@@ -46,17 +47,23 @@ impl SigningKey {
     /// # Ok::<(), qtesla::Error>(())
     /// ```
     pub fn from_seed(set: ParameterSet, seed: &[u8; 32], config: &Config) -> Result<Self> {
+        wiping::<KEYGEN, _>(|| Self::derive(set, seed, config))
+    }
+
+    fn derive(set: ParameterSet, seed: &Seed, config: &Config) -> Result<Self> {
         config.permits(&set)?;
         let ring = config.ring(&set);
         let plan = Plan::for_keygen(ring, &config.threads);
-        wiping_stack(|| Ok(Self::new(schedule::keygen::generate(ring, seed, plan)?, config)))
+        Ok(Self::new(schedule::keygen::generate(ring, seed, plan)?, config))
     }
 
     /// Loads a raw key, after checking its bounds and recomputing whatever it stores of `t`.
     ///
     /// Signing with a wrong `g` and repeated randomness would give the secret away.
     pub fn from_bytes(set: ParameterSet, bytes: &[u8], config: &Config) -> Result<Self> {
-        wiping_stack(|| Ok(Self::new(scheme::keygen::restore(config.ring(&set), bytes)?, config)))
+        wiping::<LOADING, _>(|| {
+            Ok(Self::new(schedule::load::secret_key(config.ring(&set), bytes)?, config))
+        })
     }
 
     fn new((public, secret): KeyPair, config: &Config) -> Self {

@@ -10,6 +10,7 @@ use crate::params::ParameterSet;
 use crate::schedule::verify::Check;
 use crate::schedule::{self, Plan};
 use crate::scheme::PublicKey;
+use crate::scheme::verify::Claim;
 use crate::scratch::Scratch;
 
 /// A checked public key, with the work that does not depend on a message already done.
@@ -58,9 +59,7 @@ impl VerifyingKey {
 
     /// Hashes a whole message for this key or its secret half.
     pub fn digest(&self, message: &[u8]) -> MessageDigest {
-        let mut hasher = self.hasher();
-        hasher.update(message);
-        hasher.finish()
+        MessageDigest::of(self.key.ring(), message)
     }
 
     /// Checks a detached signature. Whatever is wrong with it, the error is
@@ -78,11 +77,12 @@ impl VerifyingKey {
     ) -> Result<()> {
         let mut checks = [Check::new(self.admit(digest)?, signature)];
         self.check_all(&mut checks, &mut workspace.scratch);
-        verdict(&checks[0])
+        verdict(checks[0].is_valid())
     }
 
-    /// Loads a raw key and checks one signature with it, as [`from_bytes`](Self::from_bytes) and
-    /// [`verify_message`](Self::verify_message) do.
+    /// Checks one signature with a raw key, with the result of [`from_bytes`](Self::from_bytes)
+    /// and [`verify_message`](Self::verify_message). It is faster, and since it works a row of the
+    /// key at a time, it needs a fraction of the memory.
     pub fn verify_once(
         set: ParameterSet,
         key: &[u8],
@@ -90,7 +90,13 @@ impl VerifyingKey {
         signature: &[u8],
         config: &Config,
     ) -> Result<()> {
-        Self::from_bytes(set, key, config)?.verify_message(message, signature)
+        let ring = config.ring(&set);
+        let digest = MessageDigest::of(ring, message);
+        let claim = Claim { digest: digest.bytes_for(&set)?, signature };
+        let is_valid =
+            schedule::once::verify(ring, key, claim, Plan::for_loading(ring, &config.threads))?;
+        config.permits(&set)?;
+        verdict(is_valid)
     }
 
     /// Checks each pair of digest and signature on its own merits, spread over vector lanes and
@@ -122,7 +128,7 @@ impl VerifyingKey {
         }
         self.check_all(&mut checks, &mut Scratch::default());
         for (slot, check) in zip(slots, &checks) {
-            *slot = verdict(check);
+            *slot = verdict(check.is_valid());
         }
         results
     }
@@ -139,8 +145,8 @@ impl VerifyingKey {
     }
 }
 
-fn verdict(check: &Check<'_>) -> Result<()> {
-    if check.is_valid() { Ok(()) } else { Err(Error::InvalidSignature) }
+fn verdict(is_valid: bool) -> Result<()> {
+    if is_valid { Ok(()) } else { Err(Error::InvalidSignature) }
 }
 
 impl PartialEq for VerifyingKey {

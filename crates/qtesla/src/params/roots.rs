@@ -19,10 +19,11 @@ pub struct Roots {
     /// Length of a negacyclic block: `n`, or `n/6` in a tower.
     pub block: usize,
     pub q: u32,
-    /// `1/q mod 2^32`.
-    pub q_inverse: u32,
-    /// `2^32/block`, which undoes a Montgomery product and the doublings of the inverse.
-    pub scale: Twiddle,
+    /// `−1/q mod 2^32`.
+    pub minus_q_inverse: u32,
+    /// `2^32/block`, which undoes a Montgomery product and the doublings of the inverse. It is
+    /// negated in each column with an odd number of ones, and the second row has the other signs.
+    pub scales: [Twiddle<Row>; 2],
     pub forward: Twiddles,
     pub inverse: Twiddles,
     pub tower: Option<Tower>,
@@ -136,8 +137,8 @@ impl Roots {
             block,
             q,
             // The odd residues modulo 2^32 form a group of exponent 2^30.
-            q_inverse: q.wrapping_pow((1 << 30) - 1),
-            scale: twiddle(montgomery_form(invert(block as u32, q), q), q),
+            minus_q_inverse: q.wrapping_pow((1 << 30) - 1).wrapping_neg(),
+            scales: alternating(montgomery_form(invert(block as u32, q), q), q),
             forward: shape.twiddles(forward),
             inverse: shape.inverted().twiddles(inverse),
             tower: match shape.theta {
@@ -162,11 +163,30 @@ impl Tower {
             tower.forward[i][degree] = montgomery_form(power(point, d, q), q);
             // A nine-point inverse transform, with Y^6..Y^8 folded down by Y^6 = −Y^3 − 1.
             let folded = power(point, 9 - d, q) + q - power(point, 3 - d % 3, q);
-            tower.inverse[degree][i] = montgomery_form(multiply(folded, invert(9, q), q), q);
+            let entry = montgomery_form(multiply(folded, invert(9, q), q), q);
+            // The transform of block `i` leaves the sign that the block's own index gave it.
+            tower.inverse[degree][i] = signed_by_ones(entry, i, q);
             cell += 1;
         }
         tower
     }
+}
+
+const fn alternating(value: u32, q: u32) -> [Twiddle<Row>; 2] {
+    let mut rows = [Twiddle { value: [0; SIDE], quotient: [0; SIDE] }; 2];
+    let mut cell = 0;
+    while cell < 2 * SIDE {
+        let w = twiddle(signed_by_ones(value, cell, q), q);
+        rows[cell / SIDE].value[cell % SIDE] = w.value;
+        rows[cell / SIDE].quotient[cell % SIDE] = w.quotient;
+        cell += 1;
+    }
+    rows
+}
+
+/// `−value` if `index` has an odd number of ones.
+pub const fn signed_by_ones(value: u32, index: usize, q: u32) -> u32 {
+    if index.count_ones() % 2 == 1 { (q - value) % q } else { value }
 }
 
 /// Reverses the bits of an index below `size`, a power of two.

@@ -5,14 +5,14 @@ mod sparse;
 #[cfg(test)]
 mod tests;
 
-use core::iter::zip;
+use bytemuck::cast_slice_mut;
 
 use crate::backend::{Kernels, Pair};
 use crate::buffer::Buffer;
 use crate::params::ParameterSet;
 use crate::params::roots::reverse_bits;
 pub use poly::{
-    BorrowedRows, Factor, Factors, Poly, Rounded, Row, Rows, SecretRows, SmallProduct, Transform,
+    BorrowedRows, Factor, Factors, Poly, Rounded, Row, SecretRows, SmallProduct, Transform,
 };
 pub use sparse::{Challenge, SmallFactor};
 
@@ -35,18 +35,19 @@ impl Ring<'_> {
         self.kernels.forward(self.set.roots, &poly.0, &mut out.0);
     }
 
-    /// Prepares `count` public polynomials.
-    pub fn factors<'a>(self, count: usize, polys: impl Iterator<Item = &'a Poly>) -> Factors {
-        let mut factors = Factors::new(Buffer::new(count * self.set.n()), self.set.n());
-        for (poly, factor) in zip(polys, factors.iter_mut()) {
-            self.kernels.forward(self.set.roots, &poly.0, &mut factor.0);
-        }
-        self.kernels.prepare(self.set.roots, factors.flat_mut());
-        factors
+    /// Room for `k` factors.
+    pub fn blank_factors(self) -> Factors {
+        Factors::new(Buffer::new(self.set.k * self.set.n()), self.set.n())
     }
 
-    /// Takes transformed polynomials in the specification's order, as GenA gives them.
-    pub fn factors_from_transforms(self, mut values: Buffer<u32>) -> Factors {
+    /// Prepares a public polynomial.
+    pub fn factor(self, poly: &Poly, out: &mut Factor) {
+        self.kernels.forward(self.set.roots, &poly.0, &mut out.0);
+        self.kernels.prepare(self.set.roots, &mut out.0);
+    }
+
+    /// Prepares a transform that is in the specification's order, as GenA gives it.
+    pub fn factor_from_transform(self, Factor(values): &mut Factor) {
         let roots = self.set.roots;
         if roots.tower.is_some() {
             // The specification orders a tower's blocks naturally, and a plain ring bit-reversed.
@@ -58,36 +59,39 @@ impl Ring<'_> {
                 }
             }
         }
-        self.kernels.transpose_tiles(&mut values);
-        self.kernels.prepare(roots, &mut values);
-        Factors::new(values, roots.n)
+        self.kernels.transpose_tiles(values);
+        self.kernels.prepare(roots, values);
     }
 
-    /// The centred coefficients of a product.
-    pub fn product(self, term: Term<'_>, scratch: &mut Transform, out: &mut Poly) {
-        self.kernels.multiply(self.set.roots, pair(term), &mut scratch.0);
-        self.kernels.inverse(self.set.roots, &mut scratch.0, &mut out.0);
+    /// The centred coefficients of a product, and their high parts.
+    pub fn product(self, term: Term<'_>, out: &mut Poly, rounded: &mut Rounded) {
+        self.kernels.multiply(self.set.roots, pair(term), cast_slice_mut(&mut out.0));
+        self.transform_back_and_round(out, rounded);
     }
 
-    /// The centred coefficients of a sum of two products, for one inverse transform.
-    pub fn sum_of_products(self, terms: [Term<'_>; 2], scratch: &mut Transform, out: &mut Poly) {
-        self.kernels.multiply_two(self.set.roots, terms.map(pair), &mut scratch.0);
-        self.kernels.inverse(self.set.roots, &mut scratch.0, &mut out.0);
+    /// The same of a sum of two products, for one inverse transform.
+    pub fn sum_of_products(self, terms: [Term<'_>; 2], out: &mut Poly, rounded: &mut Rounded) {
+        self.kernels.multiply_two(self.set.roots, terms.map(pair), cast_slice_mut(&mut out.0));
+        self.transform_back_and_round(out, rounded);
     }
 
-    /// In: both centred. Out: in `[0, q)`.
-    pub fn add_mod_q(self, sum: &mut Poly, addend: &Poly) {
-        self.kernels.add_mod(self.set.roots.q, &mut sum.0, &addend.0);
+    fn transform_back_and_round(self, out: &mut Poly, rounded: &mut Rounded) {
+        let values = cast_slice_mut(&mut out.0);
+        self.kernels.inverse(self.set.roots, values);
+        self.kernels.round(self.set.roots, self.set.bounds.d, values, &mut rounded.0);
+    }
+
+    /// A product plus `addend`, in `[0, q)`.
+    pub fn product_plus(self, term: Term<'_>, addend: &Poly, out: &mut Poly) {
+        let (roots, values) = (self.set.roots, cast_slice_mut(&mut out.0));
+        self.kernels.multiply(roots, pair(term), values);
+        self.kernels.inverse(roots, values);
+        self.kernels.add_mod(roots, values, &addend.0);
     }
 
     /// Over the integers.
     pub fn add_small(self, poly: &Poly, addend: &SmallProduct, out: &mut Poly) {
         self.kernels.add_small(&poly.0, &addend.0, &mut out.0);
-    }
-
-    /// In: centred.
-    pub fn round(self, poly: &Poly, out: &mut Rounded) {
-        self.kernels.high_bytes(self.set.bounds.d, &poly.0, &mut out.0);
     }
 
     /// Whether no coefficient's magnitude exceeds `bound`.

@@ -74,10 +74,9 @@ impl<T: Row + ?Sized, S: AsRef<[T::Element]> + AsMut<[T::Element]>> Rows<T, S> {
         from_fn(move || rest.split_off_mut(..n).map(T::wrap_mut))
     }
 
-    /// The first few, each under a name of its own.
-    pub fn each_mut<const COUNT: usize>(&mut self) -> [&mut T; COUNT] {
-        let mut rows = self.iter_mut();
-        core::array::from_fn(|_| rows.next().expect("there are that many"))
+    /// The row, where there is just one.
+    pub fn only(&mut self) -> &mut T {
+        T::wrap_mut(self.values.as_mut())
     }
 
     pub fn flat(&self) -> &[T::Element] {

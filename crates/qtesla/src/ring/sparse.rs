@@ -3,27 +3,28 @@
 use core::iter::zip;
 
 use super::{Poly, Ring, SmallProduct};
+use crate::backend::BYTE_BIAS;
 use crate::buffer::{Buffer, Secret};
 use crate::params::MAX_WEIGHT;
 use crate::params::roots::TOWER_BLOCKS;
 
 /// A public polynomial whose few nonzero coefficients are ±1.
 pub struct Challenge {
-    /// Each term's position, and whether it is negative.
-    terms: [(u16, bool); MAX_WEIGHT],
+    /// Each term's position times two, plus one if it is negative.
+    terms: [u16; MAX_WEIGHT],
     len: usize,
 }
 
 impl Challenge {
-    pub const ZERO: Self = Self { terms: [(0, false); MAX_WEIGHT], len: 0 };
+    pub const ZERO: Self = Self { terms: [0; MAX_WEIGHT], len: 0 };
 
     pub fn push(&mut self, position: usize, negative: bool) {
-        self.terms[self.len] = (position as u16, negative);
+        self.terms[self.len] = (position as u16) << 1 | u16::from(negative);
         self.len += 1;
     }
 
     pub fn terms(&self) -> impl ExactSizeIterator<Item = (usize, bool)> {
-        self.terms[..self.len].iter().map(|&(position, negative)| (position.into(), negative))
+        self.terms[..self.len].iter().map(|&term| ((term >> 1).into(), term & 1 == 1))
     }
 
     pub fn write_negated(&self, out: &mut Poly) {
@@ -37,22 +38,20 @@ impl Challenge {
 /// `s` or `e_i`. Each block `f` is held as `f, −f, f`, so that `±U^j·f` is a window of it for
 /// every `j`.
 #[derive(Clone)]
-pub struct SmallFactor(Secret<i16>);
+pub enum SmallFactor {
+    Bytes(Secret<u8>),
+    Words(Secret<i16>),
+}
 
 impl SmallFactor {
-    pub fn new(ring: Ring<'_>, poly: &Poly) -> Self {
-        let block_len = ring.set.roots.block;
-        let mut table = Buffer::secret(3 * poly.0.len());
-        for (index, block) in poly.0.chunks(block_len).enumerate() {
-            let (plain, rest) = table[3 * block_len * index..].split_at_mut(block_len);
-            let (negated, rest) = rest.split_at_mut(block_len);
-            for (&x, (plain, negated)) in zip(block, zip(&mut *plain, negated)) {
-                *plain = x as i16;
-                *negated = -x as i16;
-            }
-            rest[..block_len].copy_from_slice(plain);
+    /// The most in magnitude that a table of bytes holds.
+    pub const BYTE_LIMIT: u32 = 127;
+
+    pub fn new(ring: Ring<'_>, poly: &Poly, fits_bytes: bool) -> Self {
+        match fits_bytes {
+            true => Self::Bytes(table(ring, poly, |x| (x as u8).wrapping_add(BYTE_BIAS))),
+            false => Self::Words(table(ring, poly, |x| x as i16)),
         }
-        Self(table)
     }
 
     /// The product with `c`, as in Algorithm 15.
@@ -82,7 +81,24 @@ impl SmallFactor {
                     }
                 }
             }
-            ring.kernels.sum_windows(&self.0, &starts[..count], block);
+            match self {
+                Self::Bytes(table) => ring.kernels.sum_byte_windows(table, &starts[..count], block),
+                Self::Words(table) => ring.kernels.sum_windows(table, &starts[..count], block),
+            }
         }
     }
+}
+
+fn table<T: Copy + Default>(ring: Ring<'_>, poly: &Poly, entry: impl Fn(i32) -> T) -> Secret<T> {
+    let block_len = ring.set.roots.block;
+    let mut table = Buffer::secret(3 * poly.0.len());
+    for (index, block) in poly.0.chunks(block_len).enumerate() {
+        let (plain, rest) = table[3 * block_len * index..].split_at_mut(block_len);
+        let (negated, rest) = rest.split_at_mut(block_len);
+        for (&x, (plain, negated)) in zip(block, zip(&mut *plain, negated)) {
+            (*plain, *negated) = (entry(x), entry(-x));
+        }
+        rest[..block_len].copy_from_slice(plain);
+    }
+    table
 }

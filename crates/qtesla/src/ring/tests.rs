@@ -8,7 +8,9 @@ use bytemuck::TransparentWrapper;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::{Challenge, Poly, Ring, Rows, SmallFactor, SmallProduct, Transform};
+use super::{
+    Challenge, Factor, Poly, Ring, Rounded, SecretRows, SmallFactor, SmallProduct, Transform,
+};
 use crate::ParameterSet;
 use crate::params::roots::Roots;
 use crate::testing::{all_kernels, centred, one_set_per_ring, polys, rng, schoolbook};
@@ -29,26 +31,22 @@ fn products_equal_schoolbook_multiplication() {
 
         for kernels in all_kernels() {
             let ring = Ring { set: &set, kernels };
-            let factors = ring.factors(fs.len(), fs.iter().map(|f| Poly::wrap_ref(f)));
-            let mut g_hats = Rows::<Transform, _>::new(vec![0; n * gs.len()], n);
+            let mut factors = SecretRows::<Factor>::secret(fs.len(), n);
+            zip(&fs, factors.iter_mut()).for_each(|(f, out)| ring.factor(Poly::wrap_ref(f), out));
+            let mut g_hats = SecretRows::<Transform>::secret(gs.len(), n);
             zip(&gs, g_hats.iter_mut()).for_each(|(g, out)| ring.transform(Poly::wrap_ref(g), out));
             let terms = Vec::from_iter(zip(factors.iter(), g_hats.iter()));
-            let mut scratch = vec![0; n];
-            let scratch = Transform::wrap_mut(&mut scratch);
-            let mut out = vec![0; n];
+            let (mut out, mut rounded) = (vec![0; n], vec![0; n]);
+            let (out, rounded) = (Poly::wrap_mut(&mut out), Rounded::wrap_mut(&mut rounded));
 
             for (index, next) in zip(0..fs.len(), (0..fs.len()).cycle().skip(1)) {
-                ring.product(terms[index], scratch, Poly::wrap_mut(&mut out));
+                ring.product(terms[index], out, rounded);
                 let expected = reduced(roots, exact[index].iter().copied());
-                assert_eq!(out, expected, "{set} on {}", kernels.name());
+                assert_eq!(out.0, expected, "{set} on {}", kernels.name());
 
-                ring.sum_of_products(
-                    [terms[index], terms[next]],
-                    scratch,
-                    Poly::wrap_mut(&mut out),
-                );
+                ring.sum_of_products([terms[index], terms[next]], out, rounded);
                 let expected = reduced(roots, zip(&exact[index], &exact[next]).map(|(x, y)| x + y));
-                assert_eq!(out, expected, "{set} on {}", kernels.name());
+                assert_eq!(out.0, expected, "{set} on {}", kernels.name());
             }
         }
     }
@@ -62,9 +60,12 @@ fn sparse_products_equal_schoolbook_multiplication() {
         let n = roots.n;
         let weight = set.bounds.h as usize;
         let most = i64::from(i16::MAX) / (2 * weight as i64);
-        let smalls = polys(&mut rng, n, -most..=most);
+        let words = polys(&mut rng, n, -most..=most).map(|poly| (poly, false));
+        let most = most.min(SmallFactor::BYTE_LIMIT.into());
+        let bytes = polys(&mut rng, n, -most..=most).map(|poly| (poly, true));
 
-        for (index, small) in smalls.iter().enumerate() {
+        for (index, (small, fits_bytes)) in words.iter().enumerate().chain(bytes.iter().enumerate())
+        {
             let mut inner = Vec::from_iter(1..n - 1);
             inner.shuffle(&mut rng);
             let mut c = Challenge::ZERO;
@@ -79,7 +80,7 @@ fn sparse_products_equal_schoolbook_multiplication() {
             for kernels in all_kernels() {
                 let ring = Ring { set: &set, kernels };
                 let mut out = vec![0; n];
-                let factor = SmallFactor::new(ring, Poly::wrap_ref(small));
+                let factor = SmallFactor::new(ring, Poly::wrap_ref(small), *fits_bytes);
                 factor.times(ring, &c, SmallProduct::wrap_mut(&mut out));
                 let found = Vec::from_iter(out.into_iter().map(i128::from));
                 assert_eq!(found, expected, "{set} on {}", kernels.name());

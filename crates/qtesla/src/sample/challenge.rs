@@ -5,7 +5,7 @@ use crate::params::Seed;
 use crate::params::Strength::Shake128;
 use crate::params::roots::MAX_DEGREE;
 use crate::ring::{Challenge, Ring};
-use crate::xof::{MAX_RATE, cshake_many};
+use crate::xof::{Expansions, MAX_RATE};
 
 pub fn challenge(ring: Ring<'_>, c_hash: &Seed) -> Challenge {
     encode(ring, c_hash, block(ring, c_hash, 0))
@@ -21,8 +21,9 @@ pub struct Challenges<'a> {
 impl<'a> Challenges<'a> {
     pub fn new(ring: Ring<'a>, hashes: &'a [Seed]) -> Self {
         let mut blocks = [[0; MAX_RATE]; MAX_LANES];
-        let calls = hashes.iter().map(|hash| (hash, 0));
-        cshake_many(ring.kernels, Shake128, calls, MAX_RATE, blocks.as_flattened_mut());
+        let calls = hashes.iter().map(|hash| (hash, 0)).collect();
+        Expansions { calls, len: MAX_RATE, out: blocks.as_flattened_mut() }
+            .run(ring.kernels, Shake128);
         Self { ring, hashes, blocks }
     }
 
@@ -33,7 +34,8 @@ impl<'a> Challenges<'a> {
 
 fn block(ring: Ring<'_>, c_hash: &Seed, domain: u16) -> [u8; MAX_RATE] {
     let mut block = [0; MAX_RATE];
-    cshake_many(ring.kernels, Shake128, [(c_hash, domain)].into_iter(), MAX_RATE, &mut block);
+    let calls = [(c_hash, domain)].into_iter().collect();
+    Expansions { calls, len: MAX_RATE, out: &mut block }.run(ring.kernels, Shake128);
     block
 }
 

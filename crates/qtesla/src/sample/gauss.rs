@@ -3,7 +3,7 @@
 use super::domain;
 use crate::params::{ParameterSet, Seed};
 use crate::ring::{Poly, Ring};
-use crate::xof::cshake_many;
+use crate::xof::Expansions;
 
 /// A polynomial is sampled in chunks of 512 coefficients, or of 256 where those do not divide it.
 fn chunk_len(set: &ParameterSet) -> usize {
@@ -28,14 +28,15 @@ pub fn sample(ring: Ring<'_>, seed: &Seed, nonce: u16, scratch: &mut [u8], out: 
 /// The random bytes for each pair of seed and nonce, hashed side by side.
 pub fn streams<'a, 'b>(
     ring: Ring<'_>,
-    draws: impl Iterator<Item = (&'a Seed, u16)> + Clone,
+    draws: impl Iterator<Item = (&'a Seed, u16)>,
     scratch: &'b mut [u8],
 ) -> impl Iterator<Item = &'b [u8]> {
     let set = ring.set;
     let calls =
         draws.flat_map(|(seed, nonce)| (0..chunks(set)).map(move |i| (seed, domain(nonce, i))));
     let chunk_bytes = chunk_len(set) * set.cdt.sample_bytes;
-    cshake_many(ring.kernels, set.strength, calls, chunk_bytes, scratch);
+    Expansions { calls: calls.collect(), len: chunk_bytes, out: scratch }
+        .run(ring.kernels, set.strength);
 
     let len = stream_bytes(set);
     let mut rest = &*scratch;

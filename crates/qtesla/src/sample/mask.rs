@@ -1,14 +1,12 @@
 //! ySampler (Algorithm 12): the mask `y`, uniform in `[−B, B]`.
 
-use core::iter::zip;
-
 use super::domain;
 use crate::backend::Field;
 use crate::buffer::wipe;
 use crate::ct::{Public, declassify};
 use crate::params::{ParameterSet, Seed};
 use crate::ring::{Poly, Ring};
-use crate::xof::{MAX_RATE, cshake_many};
+use crate::xof::{Expansions, MAX_RATE};
 
 const WORD_BYTES: usize = 3;
 
@@ -18,26 +16,24 @@ pub fn stream_bytes(set: &ParameterSet) -> usize {
 }
 
 pub fn sample(ring: Ring<'_>, seed: &Seed, nonce: u16, stream: &mut [u8], y: &mut Poly) {
-    sample_each(ring, [(seed, nonce)].into_iter(), stream, [y].into_iter());
+    streams(ring.set, [(seed, nonce)].into_iter(), stream).run(ring.kernels, ring.set.strength);
+    from_stream(ring, seed, nonce, &stream[..stream_bytes(ring.set)], y);
 }
 
-/// Samples one mask for each pair of seed and nonce, side by side.
-pub fn sample_each<'a, 'b>(
-    ring: Ring<'_>,
-    draws: impl Iterator<Item = (&'a Seed, u16)> + Clone,
-    streams: &mut [u8],
-    masks: impl Iterator<Item = &'b mut Poly>,
-) {
-    let Ring { set, kernels } = ring;
-    let len = stream_bytes(set);
-    let calls = draws.clone().map(|(seed, nonce)| (seed, domain(nonce, 0)));
-    cshake_many(kernels, set.strength, calls, len, streams);
+/// The calls that fill `out` with the random bytes for each pair of seed and nonce.
+pub fn streams<'a, 'b: 'a>(
+    set: &ParameterSet,
+    draws: impl Iterator<Item = (&'b Seed, u16)>,
+    out: &'a mut [u8],
+) -> Expansions<'a> {
+    let calls = draws.map(|(seed, nonce)| (seed, domain(nonce, 0))).collect();
+    Expansions { calls, len: stream_bytes(set), out }
+}
 
-    for (lane, ((seed, nonce), y)) in zip(draws, masks).enumerate() {
-        kernels.unpack(&streams[lane * len..][..len], candidate(set), &mut y.0);
-        if !declassify(ring.is_within(y, set.bounds.b), Public::DiscardedCandidate) {
-            discard_and_refill(ring, seed, nonce, &mut y.0);
-        }
+pub fn from_stream(ring: Ring<'_>, seed: &Seed, nonce: u16, stream: &[u8], y: &mut Poly) {
+    ring.kernels.unpack(stream, candidate(ring.set), &mut y.0);
+    if !declassify(ring.is_within(y, ring.set.bounds.b), Public::DiscardedCandidate) {
+        discard_and_refill(ring, seed, nonce, &mut y.0);
     }
 }
 
@@ -60,8 +56,8 @@ fn discard_and_refill(Ring { set, kernels }: Ring<'_>, seed: &Seed, nonce: u16, 
     let mut refill = 0;
     while kept < y.len() {
         refill += 1;
-        let call = [(seed, domain(nonce, refill))].into_iter();
-        cshake_many(kernels, set.strength, call, WORD_BYTES * words, &mut block);
+        let calls = [(seed, domain(nonce, refill))].into_iter().collect();
+        Expansions { calls, len: WORD_BYTES * words, out: &mut block }.run(kernels, set.strength);
         for index in 0..words {
             let Some(slot) = y.get_mut(kept) else { break };
             *slot = candidate(set).read(&block, index);

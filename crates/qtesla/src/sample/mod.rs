@@ -10,7 +10,7 @@ mod uniform;
 
 pub use challenge::{Challenges, challenge};
 pub use seeds::Seeds;
-pub use uniform::{expand_a, expand_a_beside_digest};
+pub use uniform::{GenA, expand_a};
 
 /// A nonce is the high byte of a 16-bit cSHAKE domain, so nonce 257 would repeat nonce 1.
 pub const MAX_NONCE: u16 = 256;

@@ -44,7 +44,7 @@ fn the_sampler_follows_the_specification_around_every_row() {
     for table in tables() {
         let largest = ((1u32 << table.comparison.limb_bits()) - 1) as i32;
         let (mut stream, mut expected) = (Vec::new(), Vec::new());
-        for row in table.rows.iter().cycle().take(64 * table.rows.len()) {
+        for row in table.rows.iter().cycle().take((64 * table.rows.len()).next_multiple_of(256)) {
             // Limbs above `exact` equal the row's, so that those below decide.
             let exact = rng.random_range(0..=row.len());
             let limb = |(index, &t): (usize, &i32)| match rng.random_range(0..8) {
@@ -76,11 +76,11 @@ fn the_sampler_gives_what_the_authors_code_gives() {
         for case in cases.as_array().unwrap() {
             let Some(bytes) = case["sampler_bytes"].as_str() else { continue };
             for kernels in all_kernels() {
-                let mut samples = [0; 64];
-                kernels.gaussian(set.cdt, &hex::decode(bytes).unwrap().repeat(64), &mut samples);
+                let mut samples = [0; 256];
+                kernels.gaussian(set.cdt, &hex::decode(bytes).unwrap().repeat(256), &mut samples);
                 assert_eq!(
                     samples.map(i64::from),
-                    [case["sample"].as_i64().unwrap(); 64],
+                    [case["sample"].as_i64().unwrap(); 256],
                     "{case}"
                 );
             }

@@ -6,25 +6,27 @@ use core::iter::{from_fn, zip};
 use super::Plan;
 use super::search::Search;
 use super::threads::Shared;
+use crate::encode::Secrets;
 use crate::error::Result;
 use crate::params::Seed;
 use crate::ring::{Poly, Ring};
-use crate::sample::{self, Seeds, gauss};
-use crate::scheme::{KeyPair, keygen};
+use crate::sample::{self, GenA, Seeds, gauss};
+use crate::scheme::keygen::{self, Completion};
+use crate::scheme::{KeyDigest, KeyPair};
 use crate::scratch::{Arena, Scratch};
 use crate::xof::PerLane;
 
 pub fn generate(ring: Ring<'_>, pre_seed: &Seed, plan: Plan<'_>) -> Result<KeyPair> {
-    if plan.is_plain() {
+    if ring.kernels.lanes() == 1 && plan.is_plain() {
         return keygen::generate(ring, pre_seed);
     }
     let seeds = Seeds::expand(ring, pre_seed);
     let wanted = Vec::from_iter(keygen::seeds_and_limits(ring, &seeds));
     let search = Shared::new(Search::new(ring.set));
 
-    // The first thread to start expands `a` before it joins the search.
+    // Among several threads, the first to start expands `a` before it joins the search.
     let mut a = None;
-    let unclaimed = Shared::new(Some(&mut a));
+    let unclaimed = Shared::new((plan.threads > 1).then_some(&mut a));
     plan.pool.share(plan.threads, &mut Scratch::default(), |scratch| {
         if let Some(a) = unclaimed.with(Option::take) {
             *a = Some(sample::expand_a(ring, &seeds.a()));
@@ -32,9 +34,24 @@ pub fn generate(ring: Ring<'_>, pre_seed: &Seed, plan: Plan<'_>) -> Result<KeyPa
         draw_until_found(ring, &wanted, &search, plan.lanes, scratch);
     });
 
-    let secrets = search.into_inner().finish()?;
-    let a = a.expect("every thread offers to expand it");
-    keygen::complete(ring, a, &secrets, [&seeds.a(), seeds.y()])
+    let (secrets, seeds) = (search.into_inner().finish()?, [&seeds.a(), seeds.y()]);
+    Ok(match a {
+        Some(a) => keygen::complete(ring, a, &secrets, seeds),
+        None => complete(ring, &secrets, seeds),
+    })
+}
+
+/// [`keygen::complete`], with `G` absorbing each row of `t` while GenA makes the next rows of `a`.
+pub fn complete(ring: Ring<'_>, secrets: &Secrets, seeds @ [seed_a, _]: [&Seed; 2]) -> KeyPair {
+    let (mut keys, mut g) = (Completion::new(ring, secrets, seeds), KeyDigest::new(ring));
+    let (mut a, mut t) = (ring.blank_factors(), ring.blank_factors());
+    let mut source = GenA::new(ring, seed_a);
+    for ((a_i, e_i), t_i) in zip(zip(a.iter_mut(), secrets.e()), t.iter_mut()) {
+        g.beside(keys.packed_t(), |backlog| source.next_row(a_i, Some(backlog)));
+        keys.add_row(a_i, e_i, t_i);
+    }
+    let g = g.finish(keys.packed_t());
+    keys.finish([a, t], g)
 }
 
 /// Hashes as many draws as fill the lanes, then samples and tests those that still matter.

@@ -9,7 +9,6 @@ use super::Plan;
 use super::threads::Shared;
 use crate::ct::{Public, declassify_all};
 use crate::encode::{Commitment, Signature};
-use crate::error::{Error, Result};
 use crate::sample::{Challenges, MAX_NONCE, mask};
 use crate::scheme::memory::{Attempt, SignMemory};
 use crate::scheme::sign::{self, Message};
@@ -20,8 +19,8 @@ use crate::xof::PerLane;
 /// A message, and how far its signature has got.
 pub struct Job<'a> {
     pub message: Message<'a>,
-    pub result: &'a mut Result<Signature>,
-    /// The counter of the signature in `result`.
+    pub signature: &'a mut Signature,
+    /// The counter of `signature`, once it is written.
     pub accepted: Option<u16>,
     /// The highest counter that a lane has taken.
     started: u16,
@@ -29,9 +28,8 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(message: Message<'a>, result: &'a mut Result<Signature>) -> Self {
-        *result = Err(Error::AttemptsExhausted);
-        Self { message, result, accepted: None, started: 0, running: 0 }
+    pub fn new(message: Message<'a>, signature: &'a mut Signature) -> Self {
+        Self { message, signature, accepted: None, started: 0, running: 0 }
     }
 
     fn is_open(&self) -> bool {
@@ -42,10 +40,10 @@ impl<'a> Job<'a> {
         self.accepted.is_none_or(|accepted| counter < accepted)
     }
 
-    fn offer(&mut self, counter: u16, signature: Signature) {
+    fn offer(&mut self, counter: u16, write: impl FnOnce(&mut Signature)) {
         if self.may_need(counter) {
             self.accepted = Some(counter);
-            *self.result = Ok(signature);
+            write(self.signature);
         }
     }
 }
@@ -59,15 +57,14 @@ pub fn sign_all(
 ) {
     if plan.is_plain() {
         for job in jobs {
-            if let Some((counter, signature)) = sign::sign(public, secret, job.message, scratch) {
-                job.offer(counter, signature);
-            }
+            job.accepted = sign::sign(public, secret, job.message, scratch, job.signature);
         }
         return;
     }
+    let looks_ahead = plan.has_spare_lanes && jobs.len() == 1 && plan.threads == 1;
     let board = Shared::new(Board { jobs, first_open: 0 });
     plan.pool.share(plan.threads, scratch, |scratch| {
-        attempt_until_done(public, secret, &board, plan.lanes, scratch);
+        attempt_until_done(public, secret, &board, plan.lanes, looks_ahead, scratch);
     });
 }
 
@@ -111,11 +108,15 @@ impl<'a> Board<'a, '_> {
 }
 
 /// The loop of [`sign::sign`], with each hash done for all lanes at once.
+///
+/// One thread with one message knows its next counters. If it `looks_ahead`, the bytes of their
+/// masks are hashed beside `H`.
 fn attempt_until_done(
     public: &PublicKey,
     secret: &SecretKey,
     board: &Shared<Board<'_, '_>>,
     lanes: usize,
+    looks_ahead: bool,
     scratch: &mut Scratch,
 ) {
     let ring = public.ring();
@@ -127,25 +128,37 @@ fn attempt_until_done(
     let is_needed =
         |turn: &Turn<'_>| board.with(|board| board.jobs[turn.job].may_need(turn.counter));
 
-    let mut turns = PerLane::new();
+    let (mut turns, mut has_streams) = (PerLane::new(), false);
+    let guesses = lanes.min(ring.kernels.narrow_lanes());
+    let stream_len = mask::stream_bytes(set);
     'rounds: loop {
-        board.with(|board| board.deal(&mut turns, lanes, ring.kernels.narrow_lanes()));
+        board.with(|board| board.deal(&mut turns, lanes, guesses));
         if turns.is_empty() {
             return;
         }
         let attempts = &mut attempts[..turns.len()];
 
-        let draws = turns.iter().map(|turn| (turn.message.rand, turn.counter));
-        let masks = attempts.iter_mut().map(|attempt| &mut *attempt.y);
-        mask::sample_each(ring, draws, memory.streams, masks);
-        for (turn, attempt) in zip(&turns, &mut *attempts) {
+        let draws = |later: u16| {
+            let draws = turns.iter().map(move |turn| (turn.message.rand, turn.counter + later));
+            draws.filter(|&(_, counter)| counter <= MAX_NONCE)
+        };
+        if !has_streams {
+            mask::streams(set, draws(0), memory.streams).run(ring.kernels, set.strength);
+        }
+        for (lane, (turn, attempt)) in zip(&turns, &mut *attempts).enumerate() {
+            let stream = &memory.streams[lane * stream_len..][..stream_len];
+            mask::from_stream(ring, turn.message.rand, turn.counter, stream, attempt.y);
             sign::commit(public, turn.message.digest, attempt, memory);
             // Another thread may have won meanwhile, and its caller is waiting.
             if !turns.iter().any(is_needed) {
                 continue 'rounds;
             }
         }
-        let mut hashes = Commitment::hash_each(ring, attempts.iter().map(|one| &one.commitment));
+        let next =
+            mask::streams(set, draws(guesses as u16).filter(|_| looks_ahead), memory.streams);
+        has_streams = looks_ahead;
+        let mut hashes =
+            Commitment::hash_each(ring, attempts.iter().map(|one| &one.commitment), next);
         declassify_all(&mut hashes, Public::Challenge);
         let challenges = Challenges::new(ring, &hashes);
 
@@ -153,8 +166,9 @@ fn attempt_until_done(
             if is_needed(turn)
                 && sign::respond(ring, secret, &challenges.get(lane), attempt, memory)
             {
-                let signature = sign::release(public, &hashes[lane], attempt, memory);
-                board.with(|board| board.jobs[turn.job].offer(turn.counter, signature));
+                let release =
+                    |out: &mut _| sign::release(public, &hashes[lane], attempt, memory, out);
+                board.with(|board| board.jobs[turn.job].offer(turn.counter, release));
             }
         }
     }

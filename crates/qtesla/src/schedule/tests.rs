@@ -9,10 +9,10 @@ use sha2::{Digest, Sha256};
 
 use super::sign::{Job, sign_all};
 use super::verify::{Check, verify_all};
-use super::{Plan, Threads, keygen, load};
+use super::{Plan, Threads, keygen, load, once};
 use crate::backend::MAX_LANES;
 use crate::encode::Signature;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::keys::{Config, SigningKey, Workspace};
 use crate::params::ParameterSet;
 use crate::ring::Ring;
@@ -29,7 +29,9 @@ const THREAD_COUNTS: [usize; 4] = [1, 2, 3, 8];
 fn for_each_key(test: impl Fn(Ring<'_>, &KeyPair, &[Plan<'_>])) {
     let pools = THREAD_COUNTS.map(|count| Threads::start(count).unwrap());
     let plans = Vec::from_iter(pools.iter().flat_map(|pool| {
-        [1, 3, MAX_LANES].map(|lanes| Plan { lanes, threads: pool.count(), pool })
+        [(1, false), (3, false), (3, true), (MAX_LANES, false)].map(|(lanes, has_spare_lanes)| {
+            Plan { lanes, has_spare_lanes, threads: pool.count(), pool }
+        })
     }));
     for set in ParameterSet::all() {
         for kernels in all_kernels() {
@@ -44,7 +46,10 @@ fn describe(ring: Ring<'_>, Plan { lanes, threads, .. }: Plan<'_>) -> alloc::str
 }
 
 fn sign_plainly((public, secret): &KeyPair, message: Message<'_>) -> (u16, Signature) {
-    scheme::sign::sign(public, secret, message, &mut Scratch::default()).unwrap()
+    let mut signature = Signature::blank(&public.set);
+    let counter =
+        scheme::sign::sign(public, secret, message, &mut Scratch::default(), &mut signature);
+    (counter.unwrap(), signature)
 }
 
 #[test]
@@ -55,11 +60,13 @@ fn every_plan_makes_and_loads_the_same_key() {
             let (_, made) = keygen::generate(ring, &[1; 32], Plan { lanes, ..plan }).unwrap();
             assert!(made.bytes[..] == secret.bytes[..], "{}", describe(ring, plan));
 
-            let loaded = load::public_key(ring, &public.bytes, plan).unwrap();
-            assert_eq!(loaded.g, public.g, "{}", describe(ring, plan));
-            let same_rows = core::iter::zip(loaded.rows(), public.rows())
-                .filter(|(one, other)| one.a.0 == other.a.0 && one.t.0 == other.t.0);
-            assert_eq!(same_rows.count(), ring.set.k, "{}", describe(ring, plan));
+            let from_secret = load::secret_key(ring, &secret.bytes).unwrap().0;
+            for loaded in [load::public_key(ring, &public.bytes, plan).unwrap(), from_secret] {
+                assert_eq!(loaded.g, public.g, "{}", describe(ring, plan));
+                let same_rows = core::iter::zip(loaded.rows(), public.rows())
+                    .filter(|(one, other)| one.a.0 == other.a.0 && one.t.0 == other.t.0);
+                assert_eq!(same_rows.count(), ring.set.k, "{}", describe(ring, plan));
+            }
         }
     });
 }
@@ -73,11 +80,11 @@ fn every_plan_accepts_the_same_attempt() {
         let expected = messages.map(|message| sign_plainly(key, message));
 
         for (&plan, len) in plans.iter().flat_map(|plan| [0, 1, 9].map(|len| (plan, len))) {
-            let mut results = alloc::vec![Err(Error::InvalidSignature); len];
+            let mut results = alloc::vec![Signature::blank(ring.set); len];
             let pairs = core::iter::zip(messages, &mut results);
             let mut jobs = Vec::from_iter(pairs.map(|(message, result)| Job::new(message, result)));
             sign_all(public, secret, &mut jobs, plan, &mut Scratch::default());
-            let found = jobs.iter().map(|job| (job.accepted.unwrap(), job.result.clone().unwrap()));
+            let found = jobs.iter().map(|job| (job.accepted.unwrap(), job.signature.clone()));
             assert_eq!(Vec::from_iter(found), expected[..len], "{}", describe(ring, plan));
         }
     });
@@ -104,6 +111,10 @@ fn every_plan_gives_the_same_verdicts() {
         for &signature in &signatures {
             let verdict = scheme::verify::verify(public, Claim { digest, signature }, scratch);
             assert_eq!(verdict, *signature == valid, "{}", ring.set);
+        }
+        for (&plan, &signature) in core::iter::zip(plans, signatures.iter().cycle()) {
+            let verdict = once::verify(ring, &public.bytes, Claim { digest, signature }, plan);
+            assert_eq!(verdict, Ok(*signature == valid), "{}", describe(ring, plan));
         }
         for (&plan, len) in plans.iter().flat_map(|plan| [1, 12].map(|len| (plan, len))) {
             for group in signatures.chunks(len) {

@@ -4,13 +4,14 @@ use core::iter::zip;
 
 use super::Plan;
 use super::threads::Shared;
-use crate::encode::{ChallengeHasher, Commitment};
+use crate::encode::{ChallengeHasher, Commitment, SignatureFields};
 use crate::ring::Rounded;
+use crate::sample::Challenges;
 use crate::scheme::PublicKey;
 use crate::scheme::memory::{RowMemory, VerifyMemory};
 use crate::scheme::verify::{self, Claim};
 use crate::scratch::{Arena, Scratch};
-use crate::xof::PerLane;
+use crate::xof::{Expansions, PerLane};
 
 /// A claim, which counts as false until it is shown.
 pub struct Check<'a> {
@@ -63,9 +64,18 @@ fn in_lanes(key: &PublicKey, checks: &mut [Check<'_>], scratch: &mut Scratch) {
     let arena = &mut scratch.lend(set.n(), bytes);
     let VerifyMemory { response, row: memory, .. } = &mut VerifyMemory::new(set, arena);
 
+    let parsed = checks.iter_mut().filter_map(|check| {
+        SignatureFields::parse(set, check.claim.signature).map(|signature| (check, signature))
+    });
+    let parsed = PerLane::from_iter(parsed);
+    let c_hashes = PerLane::from_iter(parsed.iter().map(|(_, signature)| *signature.c_hash));
+    let challenges = Challenges::new(ring, &c_hashes);
+
     let mut opened = PerLane::new();
-    for check in checks {
-        let Some(signature) = verify::open(ring, check.claim.signature, response) else { continue };
+    for (lane, (check, signature)) in parsed.into_iter().enumerate() {
+        if !verify::read_response(ring, &signature, &challenges.get(lane), memory.w, response) {
+            continue;
+        }
         let mut commitment = Commitment::new(set, arena);
         let rows = zip(key.rows(), signature.hints(set));
         for ((row, hints), out) in zip(rows, commitment.rounded().iter_mut()) {
@@ -75,7 +85,8 @@ fn in_lanes(key: &PublicKey, checks: &mut [Check<'_>], scratch: &mut Scratch) {
         opened.push((check, signature.c_hash, commitment));
     }
 
-    let hashes = Commitment::hash_each(ring, opened.iter().map(|(.., commitment)| commitment));
+    let commitments = opened.iter().map(|(.., commitment)| commitment);
+    let hashes = Commitment::hash_each(ring, commitments, Expansions::none());
     for ((check, c_hash, _), hash) in zip(opened, hashes) {
         check.is_valid = hash == *c_hash;
     }
@@ -94,7 +105,9 @@ fn with_helper(key: &PublicKey, claim: Claim<'_>, plan: Plan<'_>, scratch: &mut 
     let helper_memory = &mut RowMemory::new(set, arena);
     let mut late_rows = arena.rows::<Rounded>(late_count);
 
-    let Some(signature) = verify::open(ring, claim.signature, response) else { return false };
+    let Some(signature) = verify::open(ring, claim.signature, memory.w, response) else {
+        return false;
+    };
     let rows = || zip(key.rows(), signature.hints(set));
     let mut hasher = ChallengeHasher::new(ring);
     let hash_early_rows = || {

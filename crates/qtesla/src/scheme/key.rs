@@ -4,13 +4,15 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::iter::zip;
 
+use bytemuck::TransparentWrapper;
+
 use crate::backend::Kernels;
-use crate::buffer::Secret;
+use crate::buffer::{Buffer, Secret};
 use crate::encode::PublicKeyFields;
 use crate::error::Result;
 use crate::params::ParameterSet;
-use crate::ring::{Factor, Factors, Ring, SmallFactor};
-use crate::xof::Sponge;
+use crate::ring::{Factor, Factors, Poly, Ring, SmallFactor};
+use crate::xof::{Backlog, Sponge};
 
 pub type KeyPair = (PublicKey, SecretKey);
 
@@ -41,11 +43,21 @@ pub struct SecretKey {
 }
 
 impl PublicKey {
+    pub fn new(ring: Ring<'_>, bytes: Vec<u8>, [a, t]: [Factors; 2], g: Vec<u8>) -> Self {
+        Self { set: *ring.set, kernels: ring.kernels, bytes, a, t, g }
+    }
+
     /// Joins a raw key with the `a` and `g` that follow from it.
-    pub fn new(ring: Ring<'_>, bytes: Vec<u8>, a: Factors, g: Vec<u8>) -> Result<Self> {
-        let t = PublicKeyFields::parse(ring.set, &bytes)?.t(ring)?;
-        let t = ring.factors(ring.set.k, t.iter());
-        Ok(Self { set: *ring.set, kernels: ring.kernels, bytes, a, t, g })
+    pub fn load(ring: Ring<'_>, bytes: &[u8], a: Factors, g: Vec<u8>) -> Result<Self> {
+        let (mut t, mut poly) = (ring.blank_factors(), Buffer::new(ring.set.n()));
+        let poly = Poly::wrap_mut(&mut poly);
+        for (packed, t_i) in
+            zip(PublicKeyFields::parse(ring.set, bytes)?.rows(ring.set), t.iter_mut())
+        {
+            packed.read(ring, poly)?;
+            ring.factor(poly, t_i);
+        }
+        Ok(Self::new(ring, bytes.to_vec(), [a, t], g))
     }
 
     /// The two revisions have the same `a` and `t`.
@@ -64,27 +76,30 @@ impl PublicKey {
 
 /// `g = G(t)`, which the final revision adds to bind a signature to its key.
 pub struct KeyDigest {
-    pub sponge: Sponge,
+    sponge: Sponge,
+    /// Zero in round 2, where nothing is hashed.
     len: usize,
+    absorbed: usize,
 }
 
 impl KeyDigest {
     pub fn new(ring: Ring<'_>) -> Self {
-        Self { sponge: Sponge::new(ring.kernels, ring.set.strength), len: ring.set.g_bytes() }
+        let sponge = Sponge::new(ring.kernels, ring.set.strength);
+        Self { sponge, len: ring.set.g_bytes(), absorbed: 0 }
     }
 
-    /// Empty in round 2.
-    pub fn of(ring: Ring<'_>, packed_t: &[u8]) -> Vec<u8> {
-        if ring.set.g_bytes() == 0 {
-            return Vec::new();
-        }
-        let mut digest = Self::new(ring);
-        digest.sponge.update(packed_t);
-        digest.finish()
+    /// Lets `work` absorb some of `packed_t` in its spare lanes. Later calls may bring more rows.
+    pub fn beside<T>(&mut self, packed_t: &[u8], work: impl FnOnce(&mut Backlog<'_>) -> T) -> T {
+        let input = if self.len == 0 { &[] } else { &packed_t[self.absorbed..] };
+        let mut backlog = Backlog::new(&mut self.sponge, input);
+        let result = work(&mut backlog);
+        self.absorbed = packed_t.len() - backlog.rest().len();
+        result
     }
 
-    pub fn finish(&mut self) -> Vec<u8> {
+    pub fn finish(&mut self, packed_t: &[u8]) -> Vec<u8> {
         let mut g = vec![0; self.len];
+        self.beside(packed_t, |backlog| backlog.finish());
         self.sponge.finish(&mut g);
         g
     }

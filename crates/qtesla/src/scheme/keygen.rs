@@ -7,11 +7,11 @@ use core::iter::{repeat_n, zip};
 
 use super::{KeyDigest, KeyPair, PublicKey, SecretKey};
 use crate::buffer::{Buffer, Secret};
-use crate::ct::{self, Public, declassify, declassify_all};
-use crate::encode::{self, PublicKeyFields, SecretKeyFields, Secrets};
+use crate::ct::{self, Public, declassify};
+use crate::encode::{KeyWriter, SecretKeyFields, Secrets};
 use crate::error::{Error, Result};
 use crate::params::Seed;
-use crate::ring::{Factors, Poly, Ring, SecretRows, SmallFactor, Transform};
+use crate::ring::{Factor, Factors, Poly, Ring, SecretRows, SmallFactor, Transform};
 use crate::sample::{self, MAX_NONCE, Seeds, gauss};
 
 pub fn generate(ring: Ring<'_>, pre_seed: &Seed) -> Result<KeyPair> {
@@ -30,7 +30,7 @@ pub fn generate(ring: Ring<'_>, pre_seed: &Seed) -> Result<KeyPair> {
             }
         }
     }
-    complete(ring, a, &secrets, [&seeds.a(), seeds.y()])
+    Ok(complete(ring, a, &secrets, [&seeds.a(), seeds.y()]))
 }
 
 /// The seed and the bound of each of `e_1, …, e_k` and `s`.
@@ -49,40 +49,76 @@ pub fn meets_bound(ring: Ring<'_>, poly: &Poly, limit: u32) -> bool {
 }
 
 /// Lines 14 to 17: `t_i = a_i·s + e_i`, and the two keys.
-pub fn complete(
-    ring: Ring<'_>,
-    a: Factors,
-    secrets: &Secrets,
-    [seed_a, seed_y]: [&Seed; 2],
-) -> Result<KeyPair> {
-    let set = ring.set;
-    let mut transforms = SecretRows::<Transform>::secret(2, set.n());
-    let [s_hat, product] = transforms.each_mut();
-    ring.transform(secrets.s(), s_hat);
-
-    // The low bits of `t` stay secret in a `-s` set.
-    let mut t = SecretRows::<Poly>::secret(set.k, set.n());
+pub fn complete(ring: Ring<'_>, a: Factors, secrets: &Secrets, seeds: [&Seed; 2]) -> KeyPair {
+    let (mut keys, mut t) = (Completion::new(ring, secrets, seeds), ring.blank_factors());
     for ((a_i, e_i), t_i) in zip(zip(a.iter(), secrets.e()), t.iter_mut()) {
-        ring.product((a_i, s_hat), product, t_i);
-        ring.add_mod_q(t_i, e_i); // Line 14.
+        keys.add_row(a_i, e_i, t_i);
     }
-
-    let mut public_bytes = encode::public_key(ring, &t, seed_a); // Line 17.
-    declassify_all(&mut public_bytes, Public::VerifyingKey);
-    let g = KeyDigest::of(ring, PublicKeyFields::parse(set, &public_bytes)?.packed_t);
-
-    let secret = SecretKey {
-        bytes: encode::secret_key(ring, secrets, [seed_a, seed_y], &g, &t), // Line 16.
-        s: SmallFactor::new(ring, secrets.s()),
-        e: Vec::from_iter(secrets.e().map(|e_i| SmallFactor::new(ring, e_i))),
-        seed_y: Secret::new(Buffer::copy_of(seed_y)),
-    };
-    Ok((PublicKey::new(ring, public_bytes, a, g)?, secret))
+    let g = KeyDigest::new(ring).finish(keys.packed_t());
+    keys.finish([a, t], g)
 }
 
-/// Accepts a raw secret key only if its `s`, `e` and seeds pass the checks above and complete to
-/// the very same bytes. Signing with a wrong `g` and repeated randomness would reveal `s`.
-pub fn restore(ring: Ring<'_>, bytes: &[u8]) -> Result<KeyPair> {
+/// The steps of [`complete`].
+pub struct Completion<'a> {
+    ring: Ring<'a>,
+    secrets: &'a Secrets,
+    seeds: [&'a Seed; 2],
+    s_hat: SecretRows<Transform>,
+    /// `a_i·s` is secret, and so are the low bits of `t_i` in a `-s` set.
+    sum: SecretRows<Poly>,
+    writer: KeyWriter<'a>,
+}
+
+impl<'a> Completion<'a> {
+    /// `seeds` are those of `a` and `y`.
+    pub fn new(ring: Ring<'a>, secrets: &'a Secrets, seeds: [&'a Seed; 2]) -> Self {
+        let mut s_hat = SecretRows::secret(1, ring.set.n());
+        ring.transform(secrets.s(), s_hat.only());
+        let sum = SecretRows::secret(1, ring.set.n());
+        Self { ring, secrets, seeds, s_hat, sum, writer: KeyWriter::new(ring, secrets, seeds) }
+    }
+
+    /// Line 14.
+    pub fn add_row(&mut self, a_i: &Factor, e_i: &Poly, t_i: &mut Factor) {
+        let (ring, sum) = (self.ring, self.sum.only());
+        ring.product_plus((a_i, self.s_hat.only()), e_i, sum);
+        self.writer.add_row(sum);
+        ring.factor(sum, t_i);
+    }
+
+    pub fn packed_t(&self) -> &[u8] {
+        self.writer.packed_t()
+    }
+
+    /// Lines 16 and 17.
+    pub fn finish(self, a_and_t: [Factors; 2], g: Vec<u8>) -> KeyPair {
+        let Self { ring, secrets, seeds: [seed_a, seed_y], writer, .. } = self;
+        let (public_bytes, bytes) = writer.finish(seed_a, &g);
+        let secret = SecretKey {
+            bytes,
+            s: small_factor(ring, secrets.s()),
+            e: Vec::from_iter(secrets.e().map(|e_i| small_factor(ring, e_i))),
+            seed_y: Secret::new(Buffer::copy_of(seed_y)),
+        };
+        (PublicKey::new(ring, public_bytes, a_and_t, g), secret)
+    }
+}
+
+/// Where secrets are stored in 8 bits, only a made-up key can hold the one value that is too large.
+fn small_factor(ring: Ring<'_>, poly: &Poly) -> SmallFactor {
+    let fits_bytes = ring.set.secret_bits <= 8
+        && declassify(ring.is_within(poly, SmallFactor::BYTE_LIMIT), Public::KeyValidity);
+    SmallFactor::new(ring, poly, fits_bytes)
+}
+
+/// Accepts a raw secret key only if its `s`, `e` and seeds pass the checks above, and `complete`
+/// makes the very same bytes of them. Signing with a wrong `g` and repeated randomness would
+/// reveal `s`.
+pub fn restore(
+    ring: Ring<'_>,
+    bytes: &[u8],
+    complete: impl FnOnce(&Secrets, [&Seed; 2]) -> KeyPair,
+) -> Result<KeyPair> {
     let fields = SecretKeyFields::parse(ring.set, bytes)?;
     let secrets = fields.secrets(ring);
     let in_bounds = meets_bound(ring, secrets.s(), ring.set.bounds.l_s)
@@ -92,8 +128,7 @@ pub fn restore(ring: Ring<'_>, bytes: &[u8]) -> Result<KeyPair> {
     }
 
     let seed_a = declassify(*fields.seed_a, Public::VerifyingKey);
-    let a = sample::expand_a(ring, &seed_a);
-    let (public, secret) = complete(ring, a, &secrets, [&seed_a, fields.seed_y])?;
+    let (public, secret) = complete(&secrets, [&seed_a, fields.seed_y]);
     if !declassify(ct::equal(&secret.bytes, bytes), Public::KeyValidity) {
         return Err(Error::SecretKeyInconsistent);
     }

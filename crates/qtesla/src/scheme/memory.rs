@@ -9,7 +9,7 @@ use crate::sample::mask;
 use crate::scratch::{Arena, Scratch};
 
 /// The size of some polynomials or transforms.
-fn polys(set: &ParameterSet, count: usize) -> usize {
+pub fn polys(set: &ParameterSet, count: usize) -> usize {
     Arena::bytes_for::<i32>(count * set.n())
 }
 
@@ -35,7 +35,6 @@ pub struct SignMemory<'a> {
     /// The random bytes behind the masks that are sampled together.
     pub streams: &'a mut [u8],
     pub y_hat: &'a mut Transform,
-    pub product: &'a mut Transform,
     /// `s·c`, then each `e_i·c`.
     pub small: &'a mut SmallProduct,
     pub z: &'a mut Poly,
@@ -46,7 +45,7 @@ pub struct SignMemory<'a> {
 impl<'a> SignMemory<'a> {
     pub fn bytes(set: &ParameterSet, masks: usize) -> usize {
         Arena::bytes_for::<u8>(masks * mask::stream_bytes(set))
-            + polys(set, 3)
+            + polys(set, 2)
             + Arena::bytes_for::<i16>(set.n())
             + if set.split { VerifyMemory::bytes(set) } else { 0 }
     }
@@ -55,7 +54,6 @@ impl<'a> SignMemory<'a> {
         Self {
             streams: arena.elements(masks * mask::stream_bytes(set)),
             y_hat: arena.row(),
-            product: arena.row(),
             small: arena.row(),
             z: arena.row(),
             verifier: set.split.then(|| VerifyMemory::new(set, arena)),
@@ -71,15 +69,13 @@ impl<'a> SignMemory<'a> {
 
 /// A signature, ready for products.
 pub struct Response<'a> {
-    pub z: &'a mut Poly,
-    pub minus_c: &'a mut Poly,
     pub z_hat: &'a mut Transform,
     pub minus_c_hat: &'a mut Transform,
 }
 
 /// What the verifier needs for one row.
 pub struct RowMemory<'a> {
-    pub product: &'a mut Transform,
+    /// Before the first row, it holds `z` and then `−c`.
     pub w: &'a mut Poly,
     /// Only in a `-s` set.
     pub hints: Option<&'a mut Poly>,
@@ -87,11 +83,11 @@ pub struct RowMemory<'a> {
 
 impl<'a> RowMemory<'a> {
     pub fn bytes(set: &ParameterSet) -> usize {
-        polys(set, 2 + usize::from(set.split))
+        polys(set, 1 + usize::from(set.split))
     }
 
     pub fn new(set: &ParameterSet, arena: &mut Arena<'a>) -> Self {
-        Self { product: arena.row(), w: arena.row(), hints: set.split.then(|| arena.row()) }
+        Self { w: arena.row(), hints: set.split.then(|| arena.row()) }
     }
 }
 
@@ -103,16 +99,11 @@ pub struct VerifyMemory<'a> {
 
 impl<'a> VerifyMemory<'a> {
     pub fn bytes(set: &ParameterSet) -> usize {
-        polys(set, 4) + RowMemory::bytes(set) + Arena::bytes_for::<u8>(set.n())
+        polys(set, 2) + RowMemory::bytes(set) + Arena::bytes_for::<u8>(set.n())
     }
 
     pub fn new(set: &ParameterSet, arena: &mut Arena<'a>) -> Self {
-        let response = Response {
-            z: arena.row(),
-            minus_c: arena.row(),
-            z_hat: arena.row(),
-            minus_c_hat: arena.row(),
-        };
+        let response = Response { z_hat: arena.row(), minus_c_hat: arena.row() };
         Self { response, row: RowMemory::new(set, arena), rounded: arena.row() }
     }
 

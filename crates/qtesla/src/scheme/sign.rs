@@ -23,14 +23,15 @@ pub struct Message<'a> {
     pub rand: &'a Seed,
 }
 
-/// The first accepted counter and its signature. The paper's loop has no end; ours stops before
+/// Writes the signature, and gives its counter. The paper's loop has no end; ours stops before
 /// a counter would repeat a mask.
 pub fn sign(
     public: &PublicKey,
     secret: &SecretKey,
     message: Message<'_>,
     scratch: &mut Scratch,
-) -> Option<(u16, Signature)> {
+    signature: &mut Signature,
+) -> Option<u16> {
     let ring = public.ring();
     let (memory, attempt) = &mut SignMemory::with_attempt(ring.set, scratch);
 
@@ -41,7 +42,8 @@ pub fn sign(
         let c_hash = declassify(attempt.commitment.hash(ring), Public::Challenge); // Line 9.
         let c = sample::challenge(ring, &c_hash); // Line 10.
         if respond(ring, secret, &c, attempt, memory) {
-            return Some((counter, release(public, &c_hash, attempt, memory))); // Line 23.
+            release(public, &c_hash, attempt, memory, signature); // Line 23.
+            return Some(counter);
         }
     }
     None
@@ -74,8 +76,7 @@ pub fn commit(
     ring.transform(y, memory.y_hat);
     for ((row, v_i), rounded) in zip(zip(key.rows(), v.iter_mut()), commitment.rounded().iter_mut())
     {
-        ring.product((row.a, memory.y_hat), memory.product, v_i);
-        ring.round(v_i, rounded);
+        ring.product((row.a, memory.y_hat), v_i, rounded);
     }
     commitment.end_with(digest, &key.g);
 }
@@ -110,13 +111,13 @@ pub fn release(
     c_hash: &Seed,
     attempt: &mut Attempt<'_>,
     memory: &mut SignMemory<'_>,
-) -> Signature {
+    signature: &mut Signature,
+) {
     declassify_all(&mut memory.z.0, Public::Signature);
-    let mut signature = Signature::new(key.ring(), memory.z, c_hash);
+    signature.write(key.ring(), memory.z, c_hash);
     if let Some(verifier) = &mut memory.verifier {
-        add_hints(key, memory.z, c_hash, &mut attempt.commitment, verifier, &mut signature);
+        add_hints(key, memory.z, c_hash, &mut attempt.commitment, verifier, signature);
     }
-    signature
 }
 
 /// In a `-s` set the verifier lacks the low bits of `t`. A hint is what it will round wrongly.
@@ -129,8 +130,9 @@ fn add_hints(
     signature: &mut Signature,
 ) {
     let ring = key.ring();
-    memory.response.z.0.copy_from_slice(&z.0);
-    verify::transform_response(ring, c_hash, &mut memory.response);
+    memory.row.w.0.copy_from_slice(&z.0);
+    let c = sample::challenge(ring, c_hash);
+    verify::transform_response(ring, memory.row.w, &c, &mut memory.response);
 
     let mut exact_rows = commitment.rounded();
     declassify_all(exact_rows.flat_mut(), Public::Signature);

@@ -7,8 +7,7 @@ use core::iter::zip;
 use super::memory::{Response, RowMemory, VerifyMemory};
 use super::{PublicKey, PublicRow};
 use crate::encode::{ChallengeHasher, PackedHints, SignatureFields};
-use crate::params::Seed;
-use crate::ring::{Ring, Rounded};
+use crate::ring::{Challenge, Poly, Ring, Rounded};
 use crate::sample;
 use crate::scratch::Scratch;
 
@@ -25,7 +24,7 @@ pub fn verify(key: &PublicKey, claim: Claim<'_>, scratch: &mut Scratch) -> bool 
     let VerifyMemory { response, row: memory, rounded } =
         &mut VerifyMemory::alone(ring.set, scratch);
 
-    let Some(signature) = open(ring, claim.signature, response) else {
+    let Some(signature) = open(ring, claim.signature, memory.w, response) else {
         return false;
     };
     let mut hasher = ChallengeHasher::new(ring);
@@ -36,28 +35,51 @@ pub fn verify(key: &PublicKey, claim: Claim<'_>, scratch: &mut Scratch) -> bool 
     hasher.finish(claim.digest, &key.g) == *signature.c_hash // Line 6.
 }
 
-/// Decodes a signature into `response`. It gives nothing if the length is wrong, or if `z` is
-/// outside `[−(B − S), B − S]`, which is the first test of line 6.
+/// Line 1, `c = Enc(c′)`, and then [`read_response`]. It gives nothing for a wrong length.
+///
+/// Out of line, so that `c` is off the stack when the rows begin.
 #[must_use]
+#[inline(never)]
 pub fn open<'a>(
     ring: Ring<'_>,
     signature: &'a [u8],
+    spare: &mut Poly,
     response: &mut Response<'_>,
 ) -> Option<SignatureFields<'a>> {
     let signature = SignatureFields::parse(ring.set, signature)?;
-    signature.read_z(ring, response.z);
-    if !ring.is_within(response.z, ring.set.z_bound()) {
-        return None;
-    }
-    transform_response(ring, signature.c_hash, response);
-    Some(signature)
+    let c = sample::challenge(ring, signature.c_hash);
+    read_response(ring, &signature, &c, spare, response).then_some(signature)
 }
 
-/// Line 1, `c = Enc(c′)`, and the transforms of `z` and `−c`, which every row uses.
-pub fn transform_response(ring: Ring<'_>, c_hash: &Seed, response: &mut Response<'_>) {
-    sample::challenge(ring, c_hash).write_negated(response.minus_c);
-    ring.transform(response.z, response.z_hat);
-    ring.transform(response.minus_c, response.minus_c_hat);
+/// Decodes a signature into `response`, unless `z` is outside `[−(B − S), B − S]`, which is the
+/// first test of line 6.
+#[must_use]
+pub fn read_response(
+    ring: Ring<'_>,
+    signature: &SignatureFields<'_>,
+    c: &Challenge,
+    spare: &mut Poly,
+    response: &mut Response<'_>,
+) -> bool {
+    signature.read_z(ring, spare);
+    let is_short = ring.is_within(spare, ring.set.z_bound());
+    if is_short {
+        transform_response(ring, spare, c, response);
+    }
+    is_short
+}
+
+/// The transforms of `z` and `−c`, which every row uses. It overwrites `z`.
+pub fn transform_response(
+    ring: Ring<'_>,
+    z: &mut Poly,
+    c: &Challenge,
+    response: &mut Response<'_>,
+) {
+    ring.transform(z, response.z_hat);
+    let minus_c = z;
+    c.write_negated(minus_c);
+    ring.transform(minus_c, response.minus_c_hat);
 }
 
 /// The `[v_i]_M` that the signer hashed, if the signature is valid.
@@ -84,6 +106,5 @@ pub fn round_row(
     out: &mut Rounded,
 ) {
     let terms = [(row.a, &*response.z_hat), (row.t, &*response.minus_c_hat)];
-    ring.sum_of_products(terms, memory.product, memory.w);
-    ring.round(memory.w, out);
+    ring.sum_of_products(terms, memory.w, out);
 }

@@ -23,6 +23,11 @@ pub fn all_kernels() -> impl Iterator<Item = &'static dyn Kernels> {
     Backend::available().map(|backend| backend.0)
 }
 
+/// The least narrow value on a back end.
+pub fn narrow_start(kernels: &dyn Kernels, q: u32) -> i32 {
+    if kernels.is_centred() { -(q as i32) } else { 0 }
+}
+
 pub fn named(name: &str) -> ParameterSet {
     *ParameterSet::all().iter().find(|set| set.name() == name).expect("a named set")
 }

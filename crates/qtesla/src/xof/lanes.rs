@@ -4,8 +4,8 @@ use core::iter::zip;
 
 use arrayvec::ArrayVec;
 
-use super::{CSHAKE_SUFFIX, FINAL_BIT, SHAKE_SUFFIX, Sponge};
-use crate::backend::{Kernels, MAX_LANES, States};
+use super::{CSHAKE_SUFFIX, FINAL_BIT, SHAKE_SUFFIX};
+use crate::backend::{Kernels, MAX_LANES, State, States};
 use crate::buffer::wipe;
 use crate::params::{SEED_BYTES, Seed, Strength};
 
@@ -28,13 +28,16 @@ impl Lanes {
         self.kernels.permute_lanes(&mut self.states, active);
     }
 
+    /// Adds a whole block to each of the first lanes. They have one rate.
+    pub fn add_each(&mut self, blocks: &[&[u8]]) {
+        self.kernels.add_blocks(&mut self.states, blocks);
+    }
+
     /// Starts a new cSHAKE with no function name and `domain` as its two-byte customisation.
     /// A permutation must follow, then [`Self::add_cshake_seed`] and another.
     pub fn start_cshake(&mut self, lane: usize, strength: Strength, domain: u16) {
         let [low, high] = domain.to_le_bytes();
-        for words in &mut self.states.0 {
-            words[lane] = 0;
-        }
+        self.put(lane, &[0; _]);
         // left_encode(rate), an empty string, and a string of 16 bits.
         self.states.0[0][lane] =
             u64::from_le_bytes([1, strength.rate() as u8, 1, 0, 1, 16, low, high]);
@@ -44,37 +47,40 @@ impl Lanes {
         self.add_last_block(lane, strength.rate(), seed, CSHAKE_SUFFIX);
     }
 
-    /// Adds the whole words of `block` to a lane.
-    pub fn add(&mut self, lane: usize, block: &[u8]) {
-        for (words, bytes) in zip(&mut self.states.0, block.as_chunks().0) {
+    fn add_last_block(&mut self, lane: usize, rate: usize, input: &[u8], suffix: u8) {
+        let (whole, rest) = input.as_chunks::<8>();
+        for (words, bytes) in zip(&mut self.states.0, whole) {
             words[lane] ^= u64::from_le_bytes(*bytes);
         }
-    }
-
-    fn add_last_block(&mut self, lane: usize, rate: usize, input: &[u8], suffix: u8) {
-        self.add(lane, input);
-        let (words, rest) = input.as_chunks::<8>();
         let last = rest.iter().rfold(u64::from(suffix), |word, &byte| word << 8 | u64::from(byte));
-        self.states.0[words.len()][lane] ^= last;
+        self.states.0[whole.len()][lane] ^= last;
         self.states.0[rate / 8 - 1][lane] ^= FINAL_BIT;
     }
 
     /// Copies out at most one block of a lane.
+    #[inline]
     pub fn read(&self, lane: usize, out: &mut [u8]) {
         let (whole, rest) = out.as_chunks_mut();
-        for (bytes, words) in zip(&mut *whole, &self.states.0) {
+        let states = &self.states.0;
+        // The compiler unrolls a loop of constant length, which takes most of a block.
+        let done = whole.first_chunk_mut::<17>().map_or(0, |most| {
+            zip(&mut *most, states).for_each(|(bytes, words)| *bytes = words[lane].to_le_bytes());
+            most.len()
+        });
+        for (bytes, words) in zip(&mut whole[done..], &states[done..]) {
             *bytes = words[lane].to_le_bytes();
         }
-        for (byte, value) in zip(rest, self.states.0[whole.len()][lane].to_le_bytes()) {
-            *byte = value;
+        if !rest.is_empty() {
+            rest.copy_from_slice(&states[whole.len()][lane].to_le_bytes()[..rest.len()]);
         }
     }
 
-    /// Hands the whole blocks that a lane has absorbed to a new `sponge`, which carries on.
-    pub fn hand_over(&self, lane: usize, sponge: &mut Sponge) {
-        for (word, words) in zip(&mut sponge.state, &self.states.0) {
-            *word = words[lane];
-        }
+    pub(super) fn put(&mut self, lane: usize, state: &State) {
+        zip(&mut self.states.0, state).for_each(|(words, word)| words[lane] = *word);
+    }
+
+    pub(super) fn get(&self, lane: usize, state: &mut State) {
+        zip(&self.states.0, state).for_each(|(words, word)| *word = words[lane]);
     }
 }
 
@@ -84,66 +90,77 @@ impl Drop for Lanes {
     }
 }
 
-/// One cSHAKE for each of at most [`MAX_LANES`] pairs of seed and domain. Call `i` writes
-/// `len` bytes at `out[i·len]`.
-pub fn cshake_many<'a>(
-    kernels: &'static dyn Kernels,
-    strength: Strength,
-    calls: impl Iterator<Item = (&'a Seed, u16)> + Clone,
-    len: usize,
-    out: &mut [u8],
-) {
-    let mut lanes = Lanes::new(kernels);
-    let count = calls.clone().count();
-    for (lane, (_, domain)) in calls.clone().enumerate() {
-        lanes.start_cshake(lane, strength, domain);
+/// Some calls of cSHAKE, each from a seed and a domain. Call `i` writes `len` bytes at `out[i·len]`.
+pub struct Expansions<'a> {
+    pub calls: PerLane<(&'a Seed, u16)>,
+    pub len: usize,
+    pub out: &'a mut [u8],
+}
+
+impl Expansions<'_> {
+    pub fn none() -> Self {
+        Self { calls: PerLane::new(), len: 0, out: &mut [] }
     }
-    lanes.permute(count);
-    for (lane, (seed, _)) in calls.enumerate() {
-        lanes.add_cshake_seed(lane, strength, seed);
-    }
-    let mut done = 0;
-    while done < len {
-        lanes.permute(count);
-        let block = strength.rate().min(len - done);
-        for lane in 0..count {
-            lanes.read(lane, &mut out[lane * len + done..][..block]);
-        }
-        done += block;
+
+    pub fn run(self, kernels: &'static dyn Kernels, strength: Strength) {
+        shake_beside(kernels, strength, &[], self);
     }
 }
 
-/// The 32-byte SHAKE of each of `inputs`, which have one length.
-pub fn shake_many(
+/// The 32-byte SHAKE of each of `inputs`, which have one length. `others` run in further lanes.
+pub fn shake_beside(
     kernels: &'static dyn Kernels,
     strength: Strength,
     inputs: &[&[u8]],
+    others: Expansions<'_>,
 ) -> PerLane<Seed> {
     let mut hashes = PerLane::from_iter(inputs.iter().map(|_| [0; SEED_BYTES]));
-    let len = match inputs {
-        [] => return hashes,
-        [_] => {
-            super::shake(kernels, strength, inputs, &mut hashes[0]);
-            return hashes;
-        }
-        [first, ..] => first.len(),
-    };
+    if let ([_], []) = (inputs, &others.calls[..]) {
+        super::shake(kernels, strength, inputs, &mut hashes[0]);
+        return hashes;
+    }
+    let (rate, first_other) = (strength.rate(), inputs.len());
     let mut lanes = Lanes::new(kernels);
-    let rate = strength.rate();
-    let mut done = 0;
-    while done + rate <= len {
-        for (lane, input) in inputs.iter().enumerate() {
-            lanes.add(lane, &input[done..][..rate]);
+    let mut unabsorbed = PerLane::from_iter(inputs.iter().copied());
+    let mut squeezed = if others.calls.is_empty() { others.len } else { 0 };
+    let mut blocks = unabsorbed.clone();
+    let mut step = 0;
+    while !unabsorbed.is_empty() || squeezed < others.len {
+        let is_last = unabsorbed.first().is_some_and(|rest| rest.len() < rate);
+        if is_last {
+            for (lane, rest) in unabsorbed.drain(..).enumerate() {
+                lanes.add_last_block(lane, rate, rest, SHAKE_SUFFIX);
+            }
+        } else if !unabsorbed.is_empty() {
+            zip(&mut blocks, &mut unabsorbed)
+                .for_each(|(block, rest)| (*block, *rest) = rest.split_at(rate));
+            lanes.add_each(&blocks);
         }
-        lanes.permute(inputs.len());
-        done += rate;
-    }
-    for (lane, input) in inputs.iter().enumerate() {
-        lanes.add_last_block(lane, rate, &input[done..], SHAKE_SUFFIX);
-    }
-    lanes.permute(inputs.len());
-    for (lane, hash) in hashes.iter_mut().enumerate() {
-        lanes.read(lane, hash);
+        let calls = if squeezed < others.len { &others.calls[..] } else { &[] };
+        let lanes_and_calls = zip(first_other.., calls);
+        match step {
+            0 => {
+                lanes_and_calls.for_each(|(lane, call)| lanes.start_cshake(lane, strength, call.1))
+            }
+            1 => lanes_and_calls
+                .for_each(|(lane, call)| lanes.add_cshake_seed(lane, strength, call.0)),
+            _ => {}
+        }
+
+        lanes.permute(first_other + calls.len());
+
+        if is_last {
+            hashes.iter_mut().enumerate().for_each(|(lane, hash)| lanes.read(lane, hash));
+        }
+        if step > 0 {
+            let len = rate.min(others.len - squeezed);
+            for call in 0..calls.len() {
+                let start = call * others.len + squeezed;
+                lanes.read(first_other + call, &mut others.out[start..start + len]);
+            }
+            squeezed += len;
+        }
+        step += 1;
     }
     hashes
 }

@@ -1,11 +1,13 @@
 //! SHAKE (FIPS 202) and cSHAKE (SP 800-185), one sponge at a time or several side by side.
 
+mod backlog;
 mod lanes;
 mod sponge;
 #[cfg(test)]
 mod tests;
 
-pub use lanes::{Lanes, PerLane, cshake_many, shake_many};
+pub use backlog::Backlog;
+pub use lanes::{Expansions, Lanes, PerLane, shake_beside};
 pub use sponge::{Sponge, shake};
 
 /// The larger rate, that of SHAKE128.

@@ -7,7 +7,7 @@ use crate::params::Strength;
 
 #[derive(Clone)]
 pub struct Sponge {
-    kernels: &'static dyn Kernels,
+    pub kernels: &'static dyn Kernels,
     pub(super) rate: usize,
     pub(super) state: State,
     /// Input short of a block, followed by zeros.
@@ -47,6 +47,11 @@ impl Sponge {
                 bytes.copy_from_slice(&word.to_le_bytes()[..bytes.len()]);
             }
         }
+    }
+
+    /// How much input would complete the block that has been begun, if any.
+    pub(super) fn room_in_block(&self) -> usize {
+        if self.pending_len == 0 { 0 } else { self.rate - self.pending_len }
     }
 
     fn keep(&mut self, input: &[u8]) {

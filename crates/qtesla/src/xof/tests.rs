@@ -7,7 +7,7 @@ use core::iter::zip;
 use rand::RngExt;
 use shake::digest::{CustomizedInit, ExtendableOutput};
 
-use super::{Sponge, cshake_many, shake_many};
+use super::{Backlog, Expansions, Sponge, shake_beside};
 use crate::backend::MAX_LANES;
 use crate::params::Seed;
 use crate::params::Strength::{self, Shake128, Shake256};
@@ -53,41 +53,72 @@ fn a_sponge_is_shake_however_its_input_is_cut() {
 }
 
 #[test]
-fn each_lane_is_its_own_shake() {
+fn each_lane_is_its_own_shake_or_cshake() {
     let mut rng = rng();
-    for (strength, count) in
-        zip([Shake128, Shake256].repeat(MAX_LANES), 2..).map(|(s, i)| (s, i / 2))
+    let counts = (0..=MAX_LANES)
+        .flat_map(|hashes| (0..=MAX_LANES - hashes).map(move |calls| (hashes, calls)));
+    for ((hashes, calls), strength) in
+        counts.flat_map(|counts| [(counts, Shake128), (counts, Shake256)])
     {
-        for len in [1, 8, strength.rate() - 1, strength.rate(), strength.rate() + 1, 1000] {
-            let inputs = bytes(&mut rng, count * len);
+        let rate = strength.rate();
+        for (input_len, len) in
+            [(1, 1500), (8, 1), (rate - 1, 168), (rate, 135), (rate + 1, 400), (1000, 300)]
+        {
+            let inputs = bytes(&mut rng, hashes * input_len);
+            let inputs = Vec::from_iter(inputs.chunks(input_len));
+            // Domain 0 is a string of two zero bytes, which is not plain SHAKE.
+            let mut calls: Vec<(Seed, u16)> = (0..calls).map(|_| rng.random()).collect();
+            calls.iter_mut().take(1).for_each(|call| call.1 = 0);
+            let streams =
+                calls.iter().flat_map(|(seed, domain)| their_cshake(strength, seed, *domain, len));
+            let digests = inputs.iter().flat_map(|input| their_shake(strength, input, 32));
+            let expected = (Vec::from_iter(digests), Vec::from_iter(streams));
             for kernels in all_kernels() {
-                let hashes = shake_many(kernels, strength, &Vec::from_iter(inputs.chunks(len)));
-                assert_eq!(hashes.len(), count);
-                for (input, hash) in zip(inputs.chunks(len), hashes) {
-                    assert_eq!(hash[..], their_shake(strength, input, 32), "{}", kernels.name());
-                }
+                let mut out = vec![0; calls.len() * len];
+                let calls = calls.iter().map(|(seed, domain)| (seed, *domain)).collect();
+                let found = shake_beside(
+                    kernels,
+                    strength,
+                    &inputs,
+                    Expansions { calls, len, out: &mut out },
+                );
+                assert_eq!(
+                    (found.concat(), out),
+                    expected,
+                    "{hashes} hashes on {}",
+                    kernels.name()
+                );
             }
         }
     }
 }
 
 #[test]
-fn each_lane_is_its_own_cshake() {
+fn sponges_that_absorb_together_end_as_they_would_alone() {
     let mut rng = rng();
-    for strength in [Shake128, Shake256] {
-        for (count, len) in
-            (1..=MAX_LANES).flat_map(|count| [1, 135, 168, 1500].map(|len| (count, len)))
-        {
-            // Domain 0 is a string of two zero bytes, which is not plain SHAKE.
-            let mut calls: Vec<(Seed, u16)> = (0..count).map(|_| rng.random()).collect();
-            calls[0].1 = 0;
-            let expected = calls.iter().flat_map(|(seed, d)| their_cshake(strength, seed, *d, len));
-            let expected = Vec::from_iter(expected);
-            for kernels in all_kernels() {
-                let mut out = vec![0; count * len];
-                let calls = calls.iter().map(|(seed, domain)| (seed, *domain));
-                cshake_many(kernels, strength, calls, len, &mut out);
-                assert_eq!(out, expected, "{count} lanes on {}", kernels.name());
+    for count in (0..=2 * MAX_LANES + 1).cycle().take(60) {
+        let strengths = Vec::from_iter(
+            (0..count).map(|_| [Shake256, Shake256, Shake128][rng.random_range(0..3)]),
+        );
+        let lens = Vec::from_iter((0..count).map(|_| rng.random_range(0..2000)));
+        let inputs = Vec::from_iter(lens.into_iter().map(|len| bytes(&mut rng, len)));
+        for kernels in all_kernels() {
+            let mut sponges =
+                Vec::from_iter(strengths.iter().map(|&one| Sponge::new(kernels, one)));
+            let mut backlogs = Vec::from_iter(zip(&mut sponges, &inputs).map(|(sponge, input)| {
+                let (head, rest) = input.split_at(rng.random_range(0..=input.len().min(300)));
+                sponge.update(head);
+                Backlog::new(sponge, rest)
+            }));
+            Backlog::absorb_together(&mut backlogs);
+            if kernels.lanes() > 1 && strengths.iter().all(|&one| one == Shake256) {
+                assert!(backlogs.iter().filter(|one| one.has_block()).count() <= 1);
+            }
+            backlogs.iter_mut().for_each(Backlog::finish);
+            for (sponge, (&strength, input)) in zip(&mut sponges, zip(&strengths, &inputs)) {
+                let mut out = [0; 32];
+                sponge.finish(&mut out);
+                assert_eq!(out[..], their_shake(strength, input, 32), "{}", kernels.name());
             }
         }
     }

@@ -5,15 +5,25 @@
 
 use core::iter::zip;
 
+use super::modulus::Modulus;
 use crate::backend::simd::Simd;
-use crate::params::roots::SIDE;
+use crate::params::roots::{Roots, SIDE};
 
-/// The high part of each centred value, as a byte. A tie rounds down.
+/// Centres narrow values in place, and gives the high part of each as a byte. A tie rounds down.
 #[inline(always)]
-pub fn high_bytes(d: u32, poly: &[i32], out: &mut [u8]) {
-    let bias = (1 << (d - 1)) - 1;
-    for (x, high) in zip(poly, out) {
-        *high = ((x + bias) >> d) as u8;
+pub fn round<S: Simd>(simd: S, roots: &Roots, d: u32, values: &mut [u32], high: &mut [u8]) {
+    const RUN: usize = 4 * SIDE;
+    let (m, bias) = (Modulus::new(simd, roots), simd.splat((1 << (d - 1)) - 1));
+    for (values, high) in zip(values.as_chunks_mut::<RUN>().0, high.as_chunks_mut::<RUN>().0) {
+        for start in (0..SIDE / S::LANES).map(|four| 4 * S::LANES * four) {
+            let mut biased = [bias; 4];
+            for i in 0..4 {
+                let centred = m.centre(simd.load(&values[start + i * S::LANES..]));
+                simd.store(&mut values[start + i * S::LANES..], centred);
+                biased[i] = simd.add(centred, bias);
+            }
+            simd.store_shifted(&mut high[start..], biased, d);
+        }
     }
 }
 

@@ -4,12 +4,12 @@
 
 use core::iter::zip;
 
+use bytemuck::{cast_mut, cast_slice_mut};
+
+use super::sliced::{self, GROUP};
 use crate::backend::simd::Simd;
 use crate::params::cdt::{Cdt, complement, level_nodes};
 use crate::params::roots::SIDE;
-
-/// Samples that are read, and then compared, together.
-const GROUP: usize = 64;
 
 /// `limbs[i][j]` is limb `i` of sample `j`, least significant first.
 #[repr(align(64))]
@@ -19,7 +19,7 @@ struct Group<const LIMBS: usize> {
     signs: [i32; GROUP],
 }
 
-/// Turns `cdt.sample_bytes` of `stream` into each value of `out`, a multiple of 64 long.
+/// Turns `cdt.sample_bytes` of `stream` into each value of `out`, a multiple of 256 long.
 #[inline(always)]
 pub fn sample<S: Simd>(simd: S, cdt: &Cdt, stream: &[u8], out: &mut [i32]) {
     debug_assert_eq!(stream.len(), out.len() * cdt.sample_bytes);
@@ -43,7 +43,9 @@ fn sample_groups<S: Simd, const LIMBS: usize>(simd: S, cdt: &Cdt, stream: &[u8],
             group.read_32_bit_words(bytes);
         }
         if S::LANES == 1 {
-            scan(simd, cdt, &group, values);
+            // Without vectors there is nothing to permute.
+            let limbs = cast_slice_mut(&mut group.limbs).try_into().expect("one shape");
+            sliced::count_rows::<LIMBS>(cdt, limbs, cast_mut(values));
         } else {
             search(simd, cdt, &group, values);
         }
@@ -127,30 +129,5 @@ fn search<S: Simd, const LIMBS: usize>(
             let count = simd.select(simd.less(row_count, nodes[v]), row_count, nodes[v]);
             simd.store(&mut out[first + v * S::LANES..], count);
         }
-    }
-}
-
-/// Without vectors there is nothing to permute, so each sample meets every row.
-#[inline(always)]
-fn scan<S: Simd, const LIMBS: usize>(
-    simd: S,
-    cdt: &Cdt,
-    group: &Group<LIMBS>,
-    out: &mut [i32; GROUP],
-) {
-    let mut counts = [simd.splat(cdt.row_count as u32); GROUP];
-    for row in cdt.rows.as_chunks::<LIMBS>().0 {
-        // The compiler vectorises this loop where it can.
-        for j in 0..GROUP {
-            let mut borrow = simd.splat(0);
-            for i in 0..LIMBS {
-                let u = simd.add(simd.load(&group.limbs[i][j..]), borrow);
-                borrow = simd.less(u, simd.splat(row[i] as u32));
-            }
-            counts[j] = simd.add(counts[j], borrow);
-        }
-    }
-    for j in 0..GROUP {
-        simd.store(&mut out[j..], counts[j]);
     }
 }

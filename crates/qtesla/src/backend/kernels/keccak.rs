@@ -1,20 +1,24 @@
 //! Keccak-f\[1600\] (FIPS 202), on one state or on several side by side.
 
 use super::unroll;
-use crate::backend::simd::Words;
+use crate::backend::simd::{MAX_LANES, Words, align_spills};
 
 const WORDS: usize = 25;
 const ROUNDS: usize = 24;
 
-/// The most sponges that any back end runs at once.
-pub const MAX_LANES: usize = 8;
+/// Unrolled, so that what is done to each word is known while compiling.
+macro_rules! each_word {
+    ($index:ident $body:block) => {
+        unroll!($index in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24] $body)
+    };
+}
 
 /// Word `x + 5y` is the standard's lane `(x, y)`.
 pub type State = [u64; WORDS];
 
 /// Interleaved states: `self.0[word][lane]`.
 #[derive(Default)]
-#[repr(align(64))]
+#[cfg_attr(target_arch = "x86_64", repr(align(64)))]
 pub struct States(pub [[u64; MAX_LANES]; WORDS]);
 
 /// The constants of ι, from the standard's shift register.
@@ -60,38 +64,110 @@ fn flip<W: Words>(w: W, mask: u32, word: usize, x: W::Vector) -> W::Vector {
     if W::LACKS_AND_NOT && mask >> word & 1 == 1 { w.xor(x, w.splat(!0)) } else { x }
 }
 
+/// The word that π moves to `word`.
+const fn source(word: usize) -> usize {
+    let (x, y) = (word % 5, word / 5);
+    (x + 3 * y) % 5 + 5 * x
+}
+
+/// How far `word` is still to be rotated, where rotations are put off until a word is next used.
 #[inline(always)]
-fn round<W: Words>(w: W, from: &[W::Vector; WORDS], to: &mut [W::Vector; WORDS], constant: u64) {
-    let mut parity = [from[0]; 5];
+fn owed<W: Words>(word: usize) -> u32 {
+    if W::ROTATES_OPERANDS { ROTATIONS[source(word)] } else { 0 }
+}
+
+/// Rotates by `left − right`, if rotations are put off.
+#[inline(always)]
+fn turn<W: Words>(w: W, x: W::Vector, left: u32, right: u32) -> W::Vector {
+    if W::ROTATES_OPERANDS { w.rotate_left(x, (64 + left - right) % 64) } else { x }
+}
+
+/// A word in the form that the rounds keep it in.
+#[inline(always)]
+fn enter<W: Words>(w: W, word: usize, x: W::Vector) -> W::Vector {
+    flip(w, COMPLEMENTED, word, turn(w, x, 0, owed::<W>(word)))
+}
+
+#[inline(always)]
+fn leave<W: Words>(w: W, word: usize, x: W::Vector) -> W::Vector {
+    flip(w, COMPLEMENTED, word, turn(w, x, owed::<W>(word), 0))
+}
+
+#[inline(always)]
+fn parities<W: Words>(w: W, state: &[W::Vector; WORDS]) -> [W::Vector; 5] {
+    let mut parity = [state[0]; 5];
     unroll!(x in [0 1 2 3 4] {
-        parity[x] = w.xor3(w.xor3(from[x], from[x + 5], from[x + 10]), from[x + 15], from[x + 20]);
+        // Aligned with a word that owes something, the rotations differ from those that θ folds in.
+        let (mut column, common) = (parity, owed::<W>(x + 5));
+        unroll!(y in [0 1 2 3 4] {
+            column[y] = turn(w, state[x + 5 * y], owed::<W>(x + 5 * y), common);
+        });
+        let sum = w.xor3(w.xor3(column[0], column[1], column[2]), column[3], column[4]);
+        parity[x] = turn(w, sum, common, 0);
     });
-    let mut theta = parity;
+    parity
+}
+
+/// `parity` is that of `from`, and then that of `to`.
+#[inline(always)]
+fn round<W: Words>(
+    w: W,
+    from: &[W::Vector; WORDS],
+    to: &mut [W::Vector; WORDS],
+    parity: &mut [W::Vector; 5],
+    constant: u64,
+) {
+    if W::FITS_REGISTERS {
+        *parity = parities(w, from);
+    }
+    let mut theta = *parity;
     unroll!(x in [0 1 2 3 4] {
         theta[x] = w.xor_with_rotated(parity[(x + 4) % 5], parity[(x + 1) % 5]);
     });
-    unroll!(y in [0 1 2 3 4] {
-        let mut plane = theta;
-        unroll!(x in [0 1 2 3 4] {
-            let column = (x + 3 * y) % 5;
-            let source = column + 5 * x;
-            let rotated = w.xor_then_rotate(from[source], theta[column], ROTATIONS[source]);
-            plane[x] = flip(w, COMPLEMENTED_AFTER_THETA, source, rotated);
-        });
-        unroll!(x in [0 1 2 3 4] {
-            let word = w.chi(plane[x], plane[(x + 1) % 5], plane[(x + 2) % 5]);
-            to[x + 5 * y] = flip(w, COMPLEMENTED, x + 5 * y, word);
-        });
+    let mut moved = *from;
+    unroll!(step in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29] {
+        if let Some(slot) = moved.get_mut(step) {
+            let at = source(step);
+            let word = if W::ROTATES_OPERANDS {
+                w.xor(turn(w, from[at], owed::<W>(at), 0), theta[at % 5])
+            } else {
+                w.xor_then_rotate(from[at], theta[at % 5], ROTATIONS[at])
+            };
+            *slot = flip(w, COMPLEMENTED_AFTER_THETA, at, word);
+        }
+        if let Some(at @ ..WORDS) = step.checked_sub(W::LEAD) {
+            let mut word = flip(w, COMPLEMENTED, at, chi(w, &moved, at));
+            if at == 0 {
+                word = w.xor(word, w.splat(constant));
+            }
+            to[at] = word;
+            // A word that is about to be spilled joins the next parity while it is at hand.
+            if !W::FITS_REGISTERS {
+                parity[at % 5] = if at < 5 { word } else { w.xor(parity[at % 5], word) };
+            }
+        }
     });
-    to[0] = w.xor(to[0], w.splat(constant));
+}
+
+#[inline(always)]
+fn chi<W: Words>(w: W, moved: &[W::Vector; WORDS], at: usize) -> W::Vector {
+    let (next, last) = (at - at % 5 + (at + 1) % 5, at - at % 5 + (at + 2) % 5);
+    if W::ROTATES_OPERANDS {
+        let aligned = turn(w, moved[next], owed::<W>(next), owed::<W>(last));
+        let product = w.chi(w.splat(0), aligned, moved[last]);
+        w.xor(moved[at], turn(w, product, owed::<W>(last), owed::<W>(at)))
+    } else {
+        w.chi(moved[at], moved[next], moved[last])
+    }
 }
 
 #[inline(always)]
 fn permute<W: Words>(w: W, state: &mut [W::Vector; WORDS]) {
-    let mut between = *state;
+    const { assert!(2 <= W::LEAD && W::LEAD <= 5 && (W::FITS_REGISTERS || !W::ROTATES_OPERANDS)) };
+    let (mut between, mut parity) = (*state, parities(w, state));
     for [first, second] in ROUND_CONSTANTS.as_chunks().0 {
-        round(w, state, &mut between, *first);
-        round(w, &between, state, *second);
+        round(w, state, &mut between, &mut parity, *first);
+        round(w, &between, state, &mut parity, *second);
     }
 }
 
@@ -99,13 +175,39 @@ fn permute<W: Words>(w: W, state: &mut [W::Vector; WORDS]) {
 #[inline(always)]
 pub fn permute_lanes<W: Words>(w: W, states: &mut States, first: usize) {
     assert!(first <= MAX_LANES - W::LANES);
+    align_spills::<W::Vector>();
     let mut state = [w.splat(0); WORDS];
-    for i in 0..WORDS {
-        state[i] = flip(w, COMPLEMENTED, i, w.load(&states.0[i][first..]));
-    }
+    each_word!(i {
+        state[i] = enter(w, i, w.load(&states.0[i][first..]));
+    });
     permute(w, &mut state);
-    for i in 0..WORDS {
-        w.store(&mut states.0[i][first..], flip(w, COMPLEMENTED, i, state[i]));
+    each_word!(i {
+        w.store(&mut states.0[i][first..], leave(w, i, state[i]));
+    });
+}
+
+/// Permutes the four states that start at lane `first`, in loops that the compiler can vectorise.
+#[inline(always)]
+pub fn permute_in_memory<W: Words>(w: W, states: &mut States, first: usize) {
+    #[inline(never)]
+    fn round_of_each<W: Words>(w: W, from: &States, to: &mut States, first: usize, constant: u64) {
+        assert!(first <= MAX_LANES - 4);
+        for lane in first..first + 4 {
+            let mut before = [w.splat(0); WORDS];
+            each_word!(i {
+                before[i] = enter(w, i, w.load(&from.0[i][lane..]));
+            });
+            let mut after = before;
+            round(w, &before, &mut after, &mut parities(w, &before), constant);
+            each_word!(i {
+                w.store(&mut to.0[i][lane..], leave(w, i, after[i]));
+            });
+        }
+    }
+    let mut between = States::default();
+    for [even, odd] in ROUND_CONSTANTS.as_chunks().0 {
+        round_of_each(w, states, &mut between, first, *even);
+        round_of_each(w, &between, states, first, *odd);
     }
 }
 
@@ -115,24 +217,22 @@ pub fn permute_lanes<W: Words>(w: W, states: &mut States, first: usize) {
 pub fn absorb<W: Words>(w: W, words: &mut State, input: &[u8], rate: usize) -> usize {
     let mut blocks = input;
     let mut state = [w.splat(0); WORDS];
-    for i in 0..WORDS {
-        state[i] = flip(w, COMPLEMENTED, i, w.load(&words[i..]));
-    }
+    each_word!(i {
+        state[i] = enter(w, i, w.load(&words[i..]));
+    });
     while let Some((block, rest)) = blocks.split_at_checked(rate) {
         let (block, _) = block.as_chunks();
-        unroll!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16] {
-            state[i] = w.xor(state[i], w.splat(u64::from_le_bytes(block[i])));
+        unroll!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20] {
+            if i < 17 || block.len() > 17 {
+                let word = w.splat(u64::from_le_bytes(block[i]));
+                state[i] = w.xor(state[i], turn(w, word, 0, owed::<W>(i)));
+            }
         });
-        if block.len() > 17 {
-            unroll!(i in [17 18 19 20] {
-                state[i] = w.xor(state[i], w.splat(u64::from_le_bytes(block[i])));
-            });
-        }
         permute(w, &mut state);
         blocks = rest;
     }
-    for i in 0..WORDS {
-        w.store(&mut words[i..], flip(w, COMPLEMENTED, i, state[i]));
-    }
+    each_word!(i {
+        w.store(&mut words[i..], leave(w, i, state[i]));
+    });
     input.len() - blocks.len()
 }

@@ -7,13 +7,16 @@
 // An index often serves several arrays of registers, and must unroll to a constant.
 #![allow(clippy::needless_range_loop)]
 
+pub mod blocks;
 pub mod bounds;
+mod butterflies;
 pub mod gaussian;
 pub mod keccak;
 pub mod modulus;
 pub mod ntt;
 pub mod pack;
 pub mod product;
+mod sliced;
 pub mod sparse;
 
 /// Repeats `$body` with `$index` bound to each literal.

@@ -1,16 +1,14 @@
-//! The number-theoretic transform, with Harvey's lazy butterflies.
+//! The number-theoretic transform, as passes of two layers each.
 //!
 //! A transformed polynomial is in bit-reversed order within each block, and then each run of
 //! 256 values is transposed as a 16 × 16 tile.
 
 use core::iter::zip;
 
+use super::butterflies::{ByColumn, ByRow, FORWARD, Families, INVERSE, InTile, Sets, pass};
 use super::modulus::{Modulus, debug_assert_below};
-use crate::backend::simd::Simd;
-use crate::params::roots::{Roots, Row, SIDE, TOWER_BLOCKS, Tile, TileTwiddles, Twiddle, Twiddles};
-
-const FORWARD: bool = true;
-const INVERSE: bool = false;
+use crate::backend::simd::{Simd, align_spills};
+use crate::params::roots::{Roots, Row, SIDE, TOWER_BLOCKS, Tile, Twiddle};
 
 /// In: `|x| < q`. Out: below `4q`.
 #[inline(always)]
@@ -18,64 +16,27 @@ pub fn forward<S: Simd>(simd: S, roots: &Roots, poly: &[i32], out: &mut [u32]) {
     debug_assert!(poly.len() == roots.n && out.len() == roots.n);
     let m = Modulus::new(simd, roots);
     for (x, lifted) in zip(poly.chunks_exact(S::LANES), out.chunks_exact_mut(S::LANES)) {
-        simd.store(lifted, simd.add(simd.load(x), m.q));
+        simd.store(lifted, m.lower(simd.add(simd.load(x), m.q), m.q));
     }
-    debug_assert_below(out, 2 * roots.q);
-
-    let (rows, _) = out.as_chunks_mut();
-    let block_rows = roots.block / SIDE;
-    if let Some(tower) = &roots.tower {
-        mix_blocks(m, &tower.forward, rows, block_rows);
-    }
-    let mut span = block_rows;
-    if span.ilog2() % 2 == 1 {
-        top_layer::<S, FORWARD>(m, &roots.forward, rows, block_rows);
-        span /= 2;
-    }
-    while span > 1 {
-        two_outer_layers::<S, FORWARD>(m, &roots.forward, rows, block_rows, span);
-        span /= 4;
-    }
-    for (tile, twiddles) in zip(rows.as_chunks_mut().0, roots.forward.tiles) {
-        simd.transpose(tile);
-        upper_tile_layers::<S, FORWARD>(m, twiddles, tile);
-        lower_tile_layers::<S, FORWARD>(m, twiddles, tile);
+    Passes::<S, FORWARD>::new(m, roots).forward(out.as_chunks_mut().0);
+    if S::IS_CENTRED {
+        for row in out.as_chunks_mut::<SIDE>().0 {
+            for x in row.chunks_exact_mut(S::LANES) {
+                simd.store(x, m.raise(simd.load(x), m.two_q));
+            }
+        }
     }
     debug_assert_below(out, 4 * roots.q);
 }
 
-/// Transforms back, times the block length, and destroys `values`.
+/// Transforms back in place, times the block length. A value must come negated if its index has
+/// an odd number of ones, as a product with a prepared factor does.
 ///
-/// In: below `2q`. Out: `|x| ≤ (q − 1)/2`.
+/// Narrow in and out.
 #[inline(always)]
-pub fn inverse<S: Simd>(simd: S, roots: &Roots, values: &mut [u32], out: &mut [i32]) {
-    debug_assert!(values.len() == roots.n && out.len() == roots.n);
-    debug_assert_below(values, 2 * roots.q);
-    let m = Modulus::new(simd, roots);
-
-    let (rows, _) = values.as_chunks_mut();
-    let block_rows = roots.block / SIDE;
-    for (tile, twiddles) in zip(rows.as_chunks_mut().0, roots.inverse.tiles) {
-        lower_tile_layers::<S, INVERSE>(m, twiddles, tile);
-        upper_tile_layers::<S, INVERSE>(m, twiddles, tile);
-        simd.transpose(tile);
-    }
-    let mut span = 4;
-    while span <= block_rows {
-        two_outer_layers::<S, INVERSE>(m, &roots.inverse, rows, block_rows, span);
-        span *= 4;
-    }
-    if block_rows.ilog2() % 2 == 1 {
-        top_layer::<S, INVERSE>(m, &roots.inverse, rows, block_rows);
-    }
-    if let Some(tower) = &roots.tower {
-        mix_blocks(m, &tower.inverse, rows, block_rows);
-    }
-    debug_assert_below(values, 2 * roots.q);
-
-    for (x, centred) in zip(values.chunks_exact(S::LANES), out.chunks_exact_mut(S::LANES)) {
-        simd.store(centred, m.centre(simd.load(x)));
-    }
+pub fn inverse<S: Simd>(simd: S, roots: &Roots, values: &mut [u32]) {
+    debug_assert_eq!(values.len(), roots.n);
+    Passes::<S, INVERSE>::new(Modulus::new(simd, roots), roots).inverse(values.as_chunks_mut().0);
 }
 
 /// Takes values from plain bit-reversed order to the order of [`forward`].
@@ -86,139 +47,107 @@ pub fn transpose_tiles<S: Simd>(simd: S, values: &mut [u32]) {
     }
 }
 
-/// Forward, `(x + w·y, x − w·y)`: below `4q` in and out.
-/// Inverse, `(x + y, w·(x − y))`: below `2q` in and out.
-#[inline(always)]
-fn butterfly<S: Simd, const IS_FORWARD: bool>(
+#[derive(Clone, Copy)]
+struct Passes<'a, S: Simd, const IS_FORWARD: bool> {
     m: Modulus<S>,
-    x: S::Vector,
-    y: S::Vector,
-    w: Twiddle<S::Vector>,
-) -> (S::Vector, S::Vector) {
-    let s = m.simd;
-    if IS_FORWARD {
-        let (x, product) = (s.reduce(x, m.two_q), m.mul(y, w));
-        (s.add(x, product), s.sub(s.add(x, m.two_q), product))
-    } else {
-        (s.reduce(s.add(x, y), m.two_q), m.mul(s.sub(s.add(x, m.two_q), y), w))
-    }
+    roots: &'a Roots,
+    outer: &'a [Twiddle],
+    block_rows: usize,
 }
 
-/// Two layers on one vector from each of four rows. `w` is a node and its two children.
-#[inline(always)]
-fn radix_4<S: Simd, const IS_FORWARD: bool>(
-    m: Modulus<S>,
-    rows: &mut [&mut Row; 4],
-    column: usize,
-    w: [Twiddle<S::Vector>; 3],
-) {
-    let mut x = [m.q; 4];
-    for i in 0..4 {
-        x[i] = m.simd.load(&rows[i][column..]);
+impl<'a, S: Simd, const IS_FORWARD: bool> Passes<'a, S, IS_FORWARD> {
+    #[inline(always)]
+    fn new(m: Modulus<S>, roots: &'a Roots) -> Self {
+        align_spills::<S::Vector>();
+        let twiddles = if IS_FORWARD { &roots.forward } else { &roots.inverse };
+        Self { m, roots, outer: &twiddles.outer, block_rows: roots.block / SIDE }
     }
-    for parent_layer in [IS_FORWARD, !IS_FORWARD] {
-        if parent_layer {
-            (x[0], x[2]) = butterfly::<S, IS_FORWARD>(m, x[0], x[2], w[0]);
-            (x[1], x[3]) = butterfly::<S, IS_FORWARD>(m, x[1], x[3], w[0]);
-        } else {
-            (x[0], x[1]) = butterfly::<S, IS_FORWARD>(m, x[0], x[1], w[1]);
-            (x[2], x[3]) = butterfly::<S, IS_FORWARD>(m, x[2], x[3], w[2]);
+
+    #[inline(always)]
+    fn forward(self, rows: &mut [Row]) {
+        if let Some(tower) = &self.roots.tower {
+            mix_blocks(self.m, &tower.forward, rows, self.block_rows);
+        }
+        let mut span = self.block_rows;
+        if span.ilog2() % 2 == 1 {
+            self.across::<1>(span, rows);
+            span /= 2;
+        }
+        while span > 4 {
+            self.across::<2>(span, rows);
+            span /= 4;
+        }
+        let mut neighbours = ByRow::BLANK;
+        for (index, (tile, columns)) in
+            zip(rows.as_chunks_mut().0, self.roots.forward.tiles).enumerate()
+        {
+            self.among_neighbours(index, tile, &mut neighbours);
+            self.m.simd.transpose(tile);
+            self.pass::<2, _>(InTile::<4>(tile), &ByColumn::<1>(columns));
+            self.pass::<2, _>(InTile::<1>(tile), &ByColumn::<4>(columns));
         }
     }
-    for i in 0..4 {
-        m.simd.store(&mut rows[i][column..], x[i]);
-    }
-}
 
-/// The layer that spans a whole block, for an odd number of outer layers.
-#[inline(always)]
-fn top_layer<S: Simd, const IS_FORWARD: bool>(
-    m: Modulus<S>,
-    twiddles: &Twiddles,
-    rows: &mut [Row],
-    block_rows: usize,
-) {
-    let (s, w) = (m.simd, m.splat(twiddles.outer[1]));
-    for block in rows.chunks_mut(block_rows) {
-        let (xs, ys) = block.split_at_mut(block_rows / 2);
-        let (xs, ys) = (xs.as_flattened_mut(), ys.as_flattened_mut());
-        for (x, y) in zip(xs.chunks_exact_mut(S::LANES), ys.chunks_exact_mut(S::LANES)) {
-            let (new_x, new_y) = butterfly::<S, IS_FORWARD>(m, s.load(x), s.load(y), w);
-            s.store(x, new_x);
-            s.store(y, new_y);
+    #[inline(always)]
+    fn inverse(self, rows: &mut [Row]) {
+        let mut neighbours = ByRow::BLANK;
+        for (index, (tile, columns)) in
+            zip(rows.as_chunks_mut().0, self.roots.inverse.tiles).enumerate()
+        {
+            self.pass::<2, _>(InTile::<1>(tile), &ByColumn::<4>(columns));
+            self.pass::<2, _>(InTile::<4>(tile), &ByColumn::<1>(columns));
+            self.m.simd.transpose(tile);
+            self.among_neighbours(index, tile, &mut neighbours);
+        }
+        let mut span = 16;
+        while span <= self.block_rows {
+            self.across::<2>(span, rows);
+            span *= 4;
+        }
+        if self.block_rows.ilog2() % 2 == 1 {
+            self.across::<1>(self.block_rows, rows);
+        }
+        if let Some(tower) = &self.roots.tower {
+            mix_blocks(self.m, &tower.inverse, rows, self.block_rows);
         }
     }
-}
 
-/// The two layers within each run of `span` rows.
-#[inline(always)]
-fn two_outer_layers<S: Simd, const IS_FORWARD: bool>(
-    m: Modulus<S>,
-    twiddles: &Twiddles,
-    rows: &mut [Row],
-    block_rows: usize,
-    span: usize,
-) {
-    let (runs_per_block, nodes) = (block_rows >> span.ilog2(), &twiddles.outer);
-    for (index, run) in rows.chunks_mut(span).enumerate() {
-        let node = runs_per_block + (index & (runs_per_block - 1));
-        let w = [m.splat(nodes[node]), m.splat(nodes[2 * node]), m.splat(nodes[2 * node + 1])];
-        let (low, high) = run.split_at_mut(span / 2);
-        let ((a, b), (c, d)) = (low.split_at_mut(span / 4), high.split_at_mut(span / 4));
-        for ((a, b), (c, d)) in zip(zip(a, b), zip(c, d)) {
-            let mut four = [a, b, c, d];
-            for vector in 0..SIDE / S::LANES {
-                radix_4::<S, IS_FORWARD>(m, &mut four, vector * S::LANES, w);
+    /// The top one or two layers within each run of `span` rows, which is at least eight.
+    #[inline(always)]
+    fn across<const LAYERS: usize>(self, span: usize, rows: &mut [Row]) {
+        let mut twiddles = ByRow::<1>::BLANK;
+        for (index, run) in rows.chunks_mut(span).enumerate() {
+            twiddles.set(self.m, 0, self.family(span, index));
+            let (low, high) = run.as_chunks_mut().0.split_at_mut(span / 4);
+            let ((a, b), (c, d)) = (low.split_at_mut(span / 8), high.split_at_mut(span / 8));
+            for ((a, b), (c, d)) in zip(zip(a, b), zip(c, d)) {
+                self.pass::<LAYERS, _>([a, b, c, d], &twiddles);
             }
         }
     }
-}
 
-#[inline(always)]
-fn tile_nodes<S: Simd>(
-    simd: S,
-    twiddles: &TileTwiddles,
-    node: usize,
-    column: usize,
-) -> [Twiddle<S::Vector>; 3] {
-    let mut loaded = [Twiddle { value: simd.splat(0), quotient: simd.splat(0) }; 3];
-    for (w, node) in zip(&mut loaded, [node, 2 * node, 2 * node + 1]) {
-        w.value = simd.load(&twiddles.0[node].value[column..]);
-        w.quotient = simd.load(&twiddles.0[node].quotient[column..]);
-    }
-    loaded
-}
-
-/// The layers of stride 8 and 4, on a transposed tile.
-#[inline(always)]
-fn upper_tile_layers<S: Simd, const IS_FORWARD: bool>(
-    m: Modulus<S>,
-    twiddles: &TileTwiddles,
-    tile: &mut Tile,
-) {
-    let [a, b, c, d] = tile.as_chunks_mut::<4>().0 else { unreachable!() };
-    for i in 0..4 {
-        let mut four = [&mut a[i], &mut b[i], &mut c[i], &mut d[i]];
-        for vector in 0..SIDE / S::LANES {
-            let column = vector * S::LANES;
-            radix_4::<S, IS_FORWARD>(m, &mut four, column, tile_nodes(m.simd, twiddles, 1, column));
+    /// The two layers within each run of four rows in tile `index`.
+    #[inline(always)]
+    fn among_neighbours(self, index: usize, tile: &mut Tile, twiddles: &mut ByRow<4>) {
+        for set in 0..4 {
+            twiddles.set(self.m, set, self.family(4, 4 * index + set));
         }
+        self.pass::<2, _>(InTile::<1>(tile), twiddles);
     }
-}
 
-/// The layers of stride 2 and 1, on a transposed tile.
-#[inline(always)]
-fn lower_tile_layers<S: Simd, const IS_FORWARD: bool>(
-    m: Modulus<S>,
-    twiddles: &TileTwiddles,
-    tile: &mut Tile,
-) {
-    for (i, four) in tile.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        let mut four = four.each_mut();
-        for vector in 0..SIDE / S::LANES {
-            let column = vector * S::LANES;
-            let w = tile_nodes(m.simd, twiddles, 4 + i, column);
-            radix_4::<S, IS_FORWARD>(m, &mut four, column, w);
+    /// The twiddles of run `index`, among those of `span` rows.
+    #[inline(always)]
+    fn family(self, span: usize, index: usize) -> [Twiddle; 3] {
+        let runs_per_block = self.block_rows >> span.ilog2();
+        let node = runs_per_block + (index & (runs_per_block - 1));
+        [self.outer[node], self.outer[2 * node], self.outer[2 * node + 1]]
+    }
+
+    #[inline(always)]
+    fn pass<const LAYERS: usize, R: Sets>(self, rows: R, twiddles: &impl Families) {
+        match S::IS_ONE_REGISTER {
+            true => pass::<S, R, IS_FORWARD, LAYERS, 4>(self.m, rows, twiddles),
+            false => pass::<S, R, IS_FORWARD, LAYERS, 2>(self.m, rows, twiddles),
         }
     }
 }
@@ -226,7 +155,7 @@ fn lower_tile_layers<S: Simd, const IS_FORWARD: bool>(
 /// Multiplies the six blocks of a tower ring by a matrix in Montgomery form. This commutes with
 /// the transform of each block, and runs before it, while no vector mixes two blocks.
 ///
-/// In: below `4q`. Out: below `q + 24q²/2^32 < 2q`.
+/// Narrow in and out, since `q + 12q²/2^32 < 2q`.
 #[inline(always)]
 fn mix_blocks<S: Simd>(
     m: Modulus<S>,
@@ -240,14 +169,14 @@ fn mix_blocks<S: Simd>(
             let column = vector * S::LANES;
             let mut x = [m.q; TOWER_BLOCKS];
             for j in 0..TOWER_BLOCKS {
-                x[j] = s.load(&rows[j * block_rows + row][column..]);
+                x[j] = m.raise(s.load(&rows[j * block_rows + row][column..]), m.q);
             }
             for i in 0..TOWER_BLOCKS {
                 let mut sum = s.mul_wide(x[0], s.splat(matrix[i][0]));
                 for j in 1..TOWER_BLOCKS {
                     sum = s.add_wide(sum, s.mul_wide(x[j], s.splat(matrix[i][j])));
                 }
-                s.store(&mut rows[i * block_rows + row][column..], m.narrow(sum));
+                s.store(&mut rows[i * block_rows + row][column..], m.lower(m.shrink(sum), m.q));
             }
         }
     }

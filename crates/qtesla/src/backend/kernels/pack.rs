@@ -39,8 +39,35 @@ impl Field {
             Some(eight) => u64::from_le_bytes(*eight),
             None => rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
         };
-        let bits = (word >> (bit % 8)) as u32;
-        (bits.wrapping_add(self.before) & self.mask).wrapping_sub(self.after) as i32
+        self.value(word >> (bit % 8))
+    }
+
+    #[inline(always)]
+    fn value(self, bits: u64) -> i32 {
+        ((bits as u32).wrapping_add(self.before) & self.mask).wrapping_sub(self.after) as i32
+    }
+
+    /// Takes eight values off the front of `bytes` without vectors, unless the end is near.
+    #[inline(always)]
+    fn take_eight(self, bytes: &mut &[u8]) -> Option<[i32; 8]> {
+        let (window, mut values) = (bytes.first_chunk::<40>()?, [0; 8]);
+        for i in 0..8 {
+            let bit = i * self.width as usize % 256;
+            values[i] =
+                self.value(u64::from_le_bytes(*window[bit / 8..].first_chunk()?) >> (bit % 8));
+        }
+        *bytes = &bytes[self.width as usize..];
+        Some(values)
+    }
+
+    #[inline(always)]
+    fn take_eights(self, bytes: &mut &[u8], out: &mut [i32]) -> usize {
+        let mut done = 0;
+        while let Some(values) = self.take_eight(bytes) {
+            out[done..done + 8].copy_from_slice(&values);
+            done += 8;
+        }
+        done
     }
 }
 
@@ -97,9 +124,12 @@ impl<'a, S: Simd> Reader<'a, S> {
         let (s, field) = (self.simd, self.field);
         let words = s.load_bytes(self.bytes);
         self.bytes = &self.bytes[S::LANES / 8 * field.width as usize..];
-        let low = s.shift_right(s.permute(words, self.low.lanes), self.low.shifts);
-        let high = s.shift_left(s.permute(words, self.high.lanes), self.high.shifts);
-        let bits = s.add(s.or(low, high), s.splat(field.before));
+        let mut bits = words;
+        if field.width < 32 {
+            let low = s.shift_right(s.permute(words, self.low.lanes), self.low.shifts);
+            bits = s.or(low, s.shift_left(s.permute(words, self.high.lanes), self.high.shifts));
+        }
+        let bits = s.add(bits, s.splat(field.before));
         s.sub(s.and(bits, s.splat(field.mask)), s.splat(field.after))
     }
 }
@@ -111,6 +141,13 @@ pub fn unpack<S: Simd>(simd: S, bytes: &[u8], field: Field, out: &mut [i32]) {
     while reader.has_vector() {
         simd.store(&mut out[done..], reader.next());
         done += S::LANES;
+    }
+    if S::LANES == 1 {
+        // Each attempt reads its mask at this width, and a constant one is twice as fast.
+        done = match field.width {
+            24 => Field { width: 24, ..field }.take_eights(&mut reader.bytes, out),
+            _ => field.take_eights(&mut reader.bytes, out),
+        };
     }
     for (index, value) in out[done..].iter_mut().enumerate() {
         *value = field.read(reader.bytes, index);
@@ -129,6 +166,17 @@ pub fn keep_below<S: Simd>(
     let (mut reader, mut kept) = (Reader::new(simd, bytes, field), 0);
     while reader.has_vector() && kept + S::LANES <= out.len() {
         kept += simd.store_below(&mut out[kept..], reader.next(), bound);
+    }
+    while S::LANES == 1
+        && let Some(room) = out[kept..].first_chunk_mut::<8>()
+        && let Some(values) = field.take_eight(&mut reader.bytes)
+    {
+        let mut count = 0;
+        for value in values {
+            room[count % 8] = value as u32;
+            count += usize::from((value as u32) < bound);
+        }
+        kept += count;
     }
     let mut index = 0;
     while kept < out.len() && (index + 1) * field.width as usize <= 8 * reader.bytes.len() {

@@ -4,7 +4,7 @@ use core::iter::zip;
 
 use super::modulus::{Modulus, debug_assert_below};
 use crate::backend::simd::Simd;
-use crate::params::roots::Roots;
+use crate::params::roots::{Roots, SIDE};
 
 /// Two transformed polynomials to multiply.
 #[derive(Clone, Copy)]
@@ -15,20 +15,25 @@ pub struct Pair<'a> {
 }
 
 /// Scales a long-lived factor, so that a product with it transforms back to the true value.
+/// That includes the signs which the inverse transform asks for.
 ///
-/// In: anything. Out: below `q`.
+/// In: below `4q`. Out: below `q`.
 #[inline(always)]
 pub fn prepare<S: Simd>(simd: S, roots: &Roots, values: &mut [u32]) {
     let m = Modulus::new(simd, roots);
-    let scale = m.splat(roots.scale);
-    for x in values.chunks_exact_mut(S::LANES) {
-        simd.store(x, simd.reduce(m.mul(simd.load(x), scale), m.q));
+    for (index, row) in values.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+        let scales = &roots.scales[index.count_ones() as usize % 2];
+        for column in (0..SIDE / S::LANES).map(|vector| vector * S::LANES) {
+            let x = m.lower(simd.load(&row[column..]), m.two_q);
+            let [scaled] = m.mul([x], [m.load(scales, column)]);
+            simd.store(&mut row[column..], m.least(scaled));
+        }
     }
 }
 
 /// Sums one or two products.
 ///
-/// In: prepared values below `q`, plain ones below `4q`. Out: below `2q`, since each product
+/// In: prepared values below `q`, plain ones below `4q`. Out: narrow, since each product
 /// adds less than `4q²/2^32 < q` to the `q` of the Montgomery reduction.
 #[inline(always)]
 pub fn sum_of_products<S: Simd, const TERMS: usize>(
@@ -51,22 +56,20 @@ pub fn sum_of_products<S: Simd, const TERMS: usize>(
     for (result, ((a, x), (b, y))) in zip(out.chunks_exact_mut(S::LANES), operands) {
         let first = simd.mul_wide(simd.load(a), simd.load(x));
         if TERMS == 1 {
-            simd.store(result, m.narrow(first));
+            simd.store(result, m.lower(m.shrink(first), m.q));
         } else {
             let sum = simd.add_wide(first, simd.mul_wide(simd.load(b), simd.load(y)));
-            simd.store(result, simd.reduce(m.narrow(sum), m.two_q));
+            simd.store(result, m.lower(simd.reduce(m.shrink(sum), m.two_q), m.q));
         }
     }
-    debug_assert_below(out, 2 * roots.q);
 }
 
-/// Adds `small` to `poly`. In: both at most `(q − 1)/2` in magnitude. Out: in `[0, q)`.
+/// Adds `small` to narrow `values`. In: `|small| < q`. Out: in `[0, q)`.
 #[inline(always)]
-pub fn add_mod<S: Simd>(simd: S, q: u32, poly: &mut [i32], small: &[i32]) {
-    debug_assert!(super::bounds::is_within(poly, q / 2) && super::bounds::is_within(small, q / 2));
-    let q = simd.splat(q);
-    for (x, e) in zip(poly.chunks_exact_mut(S::LANES), small.chunks_exact(S::LANES)) {
-        let lifted = simd.add(simd.add(simd.load(x), simd.load(e)), q);
-        simd.store(x, simd.reduce(lifted, q));
+pub fn add_mod<S: Simd>(simd: S, roots: &Roots, values: &mut [u32], small: &[i32]) {
+    let m = Modulus::new(simd, roots);
+    for (x, e) in zip(values.chunks_exact_mut(S::LANES), small.chunks_exact(S::LANES)) {
+        let sum = simd.add(m.least(simd.load(x)), simd.lift(simd.load(e), m.q));
+        simd.store(x, simd.reduce(sum, m.q));
     }
 }

@@ -23,12 +23,51 @@ fn sum_in_strips<const STRIP: usize>(table: &[i16], starts: &[u16], out: &mut [i
         let table = &table[strip * STRIP..];
         let mut sums = [0i16; STRIP];
         for &start in starts {
-            let window = &table[usize::from(start)..][..STRIP];
+            let window = &table[usize::from(start)..usize::from(start) + STRIP];
             for i in 0..STRIP {
                 sums[i] = sums[i].wrapping_add(window[i]);
             }
         }
         *result = sums;
+    }
+}
+
+/// What a table of bytes adds to each coefficient.
+pub const BYTE_BIAS: u8 = 128;
+
+/// The same as [`sum_windows`], from a table of bytes. That halves the loads, which set the pace.
+///
+/// A 16-bit lane takes two neighbours. The sum of the high bytes is also kept apart, and taking it
+/// off the lane's sum leaves that of the low bytes.
+#[inline(always)]
+pub fn sum_byte_windows<S: Simd>(_: S, table: &[u8], starts: &[u16], out: &mut [i16]) {
+    if S::LANES == 1 {
+        sum_bytes_in_strips::<32>(table, starts, out);
+    } else {
+        sum_bytes_in_strips::<64>(table, starts, out);
+    }
+}
+
+#[inline(always)]
+fn sum_bytes_in_strips<const PAIRS: usize>(table: &[u8], starts: &[u16], out: &mut [i16]) {
+    let bias = (starts.len() as u16).wrapping_mul(BYTE_BIAS.into());
+    for (strip, result) in
+        out.as_chunks_mut::<2>().0.as_chunks_mut::<PAIRS>().0.iter_mut().enumerate()
+    {
+        let table = &table[strip * 2 * PAIRS..];
+        let (mut both, mut high) = ([0u16; PAIRS], [0u16; PAIRS]);
+        for &start in starts {
+            let window = table[usize::from(start)..usize::from(start) + 2 * PAIRS].as_chunks().0;
+            for i in 0..PAIRS {
+                let pair = u16::from_le_bytes(window[i]);
+                both[i] = both[i].wrapping_add(pair);
+                high[i] = high[i].wrapping_add(pair >> 8);
+            }
+        }
+        for i in 0..PAIRS {
+            let low = both[i].wrapping_sub(high[i] << 8);
+            result[i] = [low.wrapping_sub(bias) as i16, high[i].wrapping_sub(bias) as i16];
+        }
     }
 }
 

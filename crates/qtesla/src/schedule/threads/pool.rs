@@ -10,9 +10,9 @@ use std::string::ToString;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::buffer::wiping_stack;
 use crate::error::{Error, Result};
 use crate::scratch::Scratch;
+use crate::stack;
 
 /// How long a thread polls before it sleeps. The steps of an operation lie closer together than
 /// this, and being woken takes as long as some of them.
@@ -100,7 +100,8 @@ impl Reservation<'_> {
         pool.workers.in_place_scope(|scope| {
             for job in jobs.take(self.count) {
                 scope.spawn(move |_| {
-                    wiping_stack(job);
+                    // No job goes deeper than key generation.
+                    stack::wiping::<{ stack::KEYGEN }, _>(job);
                     pool.linger();
                     running.fetch_sub(1, Relaxed);
                 });
