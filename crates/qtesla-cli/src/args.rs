@@ -33,7 +33,10 @@ pub struct Cli {
     pub global: Global,
 }
 
+// Only the subcommand that is given builds its arguments. A doc comment on a struct of those would
+// then replace the subcommand's summary, so they have plain comments.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Make a key pair: PREFIX.key and PREFIX.pub
     Keygen(commands::keygen::Options),

@@ -160,21 +160,13 @@ impl<'a> Source<'a> {
     }
 
     /// Passes the rest of the file to `take`, in pieces.
-    pub fn pour(mut self, quiet: bool, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        let mut piece = vec![0; PIECE];
-        let mut done = 0;
-        let mut bar = None;
-        loop {
-            let count = self.fill(&mut piece)?;
-            take(&piece[..count])?;
-            if count < PIECE {
-                return self.check_unchanged();
-            }
-            done += count as u64;
-            if done >= PROGRESS_AFTER && !quiet {
-                bar.get_or_insert_with(|| self.progress_bar()).set_position(done);
-            }
+    pub fn pour(self, quiet: bool, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let mut pieces = Pieces::new(self, quiet);
+        while !pieces.has_ended {
+            pieces.advance()?;
+            take(pieces.current())?;
         }
+        Ok(())
     }
 
     fn progress_bar(&self) -> ProgressBar {
@@ -190,6 +182,46 @@ impl<'a> Source<'a> {
             .with_style(style)
             .with_message(name(self.path))
             .with_finish(ProgressFinish::AndClear)
+    }
+}
+
+/// The rest of a file, a piece at a time.
+pub struct Pieces<'a> {
+    pub source: Source<'a>,
+    /// Whether the current piece is the last.
+    pub has_ended: bool,
+    buffer: Vec<u8>,
+    len: usize,
+    done: u64,
+    quiet: bool,
+    bar: Option<ProgressBar>,
+}
+
+impl<'a> Pieces<'a> {
+    pub fn new(source: Source<'a>, quiet: bool) -> Self {
+        // Most files are short, and fresh memory costs more than reading them.
+        const SLACK: usize = 4096;
+        let is_short = |len: &u64| (1..PIECE as u64).contains(len);
+        let buffer =
+            vec![0; source.len().filter(is_short).map_or(PIECE, |len| len as usize + SLACK)];
+        Self { source, has_ended: false, buffer, len: 0, done: 0, quiet, bar: None }
+    }
+
+    pub fn advance(&mut self) -> Result<()> {
+        self.len = self.source.fill(&mut self.buffer)?;
+        self.done += self.len as u64;
+        self.has_ended = self.len < self.buffer.len();
+        if self.has_ended {
+            return self.source.check_unchanged();
+        }
+        if self.done >= PROGRESS_AFTER && !self.quiet {
+            self.bar.get_or_insert_with(|| self.source.progress_bar()).set_position(self.done);
+        }
+        Ok(())
+    }
+
+    pub fn current(&self) -> &[u8] {
+        &self.buffer[..self.len]
     }
 }
 

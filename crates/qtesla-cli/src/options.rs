@@ -50,7 +50,7 @@ impl From<FormatName> for Format {
     }
 }
 
-/// `--params` on a command that reads a key.
+// `--params` on a command that reads a key.
 #[derive(Args)]
 pub struct KeySet {
     /// The key's parameter set, where its bytes cannot tell: a name, or a FILE.toml

@@ -35,6 +35,10 @@ impl Session {
         Ok(Self { config, backend, quiet: global.quiet, file_workers })
     }
 
+    pub fn file_worker_count(&self) -> usize {
+        self.file_workers.as_ref().map_or(1, rayon::ThreadPool::current_num_threads)
+    }
+
     /// Maps `items` on the file workers, keeping their order.
     pub fn map<T: Send, R: Send>(
         &self,

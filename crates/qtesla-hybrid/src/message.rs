@@ -83,13 +83,32 @@ impl<'a> MessageHasher<'a> {
 
     /// Appends to the message. After an error, no key has seen any of `piece`.
     pub fn update(&mut self, piece: &[u8]) -> Result<()> {
-        self.reserve(piece.len() as u64)?;
-        self.qtesla.iter_mut().for_each(|(.., hasher)| hasher.update(piece));
-        self.standard.iter_mut().for_each(|(_, hasher)| hasher.update(piece));
-        if let Some(whole) = &mut self.whole {
-            whole.extend_from_slice(piece);
+        Self::update_each([(self, piece)])
+    }
+
+    /// Appends each piece to its own message. qTESLA's hashes run side by side, which is several
+    /// times faster. After an error, no key has seen any piece.
+    pub fn update_each<'b>(pieces: impl IntoIterator<Item = (&'b mut Self, &'b [u8])>) -> Result<()>
+    where
+        'a: 'b,
+    {
+        let mut pieces = Vec::from_iter(pieces);
+        pieces.iter_mut().try_for_each(|(all, piece)| all.reserve(piece.len() as u64))?;
+        let mut together = Vec::new();
+        for (all, piece) in pieces {
+            together.extend(all.qtesla.iter_mut().map(|(.., hasher)| (hasher, piece)));
+            all.standard.iter_mut().for_each(|(_, hasher)| hasher.update(piece));
+            if let Some(whole) = &mut all.whole {
+                whole.extend_from_slice(piece);
+            }
         }
+        qtesla::MessageHasher::update_each(together);
         Ok(())
+    }
+
+    /// How many such messages [`update_each`](Self::update_each) takes at once.
+    pub fn lanes(&self) -> usize {
+        self.qtesla.first().map_or(1, |(.., hasher)| hasher.lanes())
     }
 
     /// Ends the message.

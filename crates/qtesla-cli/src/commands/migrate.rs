@@ -12,6 +12,7 @@ use sha2::{Digest, Sha512};
 
 use crate::failure::{Context, Exit, Failure, Result, not_regular};
 use crate::loader::Forgeable;
+use crate::message::{self, Opened};
 use crate::names::name;
 use crate::options::KeySet;
 use crate::output::{Access, Draft, IfExists};
@@ -21,7 +22,7 @@ use crate::secret_keys::{SecretKeys, sign_each};
 use crate::selection::{Input, Selection, without_repeats};
 use crate::session::Session;
 use crate::verifier::{Claim, Lookup, PublicKeys, Verifier};
-use crate::{message, occupant, sidecars, signatures};
+use crate::{occupant, sidecars, signatures};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("inputs").args(["files", "files_from"]).required(true).multiple(true)))]
@@ -86,7 +87,7 @@ pub fn run(session: &Session, options: &Options) -> Result<Exit> {
 
 impl<'a> Migration<'a> {
     fn migrate(&self, batch: &'a [Input]) -> Vec<Result<Outcome>> {
-        let mut jobs = self.session.map(batch, |input| self.read(input));
+        let mut jobs = self.read(batch);
         self.verifier
             .check(&mut Vec::from_iter(jobs.iter_mut().flatten().map(|job| &mut job.claim)));
 
@@ -118,26 +119,28 @@ impl<'a> Migration<'a> {
     }
 
     /// One pass serves the old keys, the new ones and the record, so all see the same bytes.
-    fn read(&self, input: &'a Input) -> Result<Job<'a>> {
-        let file = &*input.path;
-        let mut source = input.open()?;
-        let mut claim = self.verifier.claim(&mut source, Lookup::Beside)?;
-        let hasher = MessageHasher::new(claim.keys().chain(self.new_keys));
-        let mut sha512 = self.records_sha512.then(Sha512::new);
-        let digest = message::digest(source, hasher, self.session.quiet, |piece| {
-            sha512.iter_mut().for_each(|sha512| sha512.update(piece));
-            Ok(())
-        })?;
-        let is_signed_by =
-            |key| signatures::is_valid_in(&signatures::own_path(key, file), key, &digest);
-        let is_done =
-            Vec::from_iter(self.new_keys.iter().map(|key| is_signed_by(key).unwrap_or(false)));
-        claim.digest = Some(digest);
-        Ok(Job {
-            file,
-            claim,
-            sha512: sha512.map(|sha512| hex::encode(sha512.finalize())),
-            is_done,
+    fn read(&self, batch: &'a [Input]) -> Vec<Result<Job<'a>>> {
+        let open = |input: &'a Input| {
+            let mut source = input.open()?;
+            let claim = self.verifier.claim(&mut source, Lookup::Beside)?;
+            let hasher = MessageHasher::new(claim.keys().chain(self.new_keys));
+            let state = (&*input.path, claim, self.records_sha512.then(Sha512::new));
+            Ok(Opened { source: Some(source), hasher, state })
+        };
+        let read =
+            message::digest_each(self.session, batch.iter().collect(), open, |state, piece| {
+                state.2.iter_mut().for_each(|sha512| sha512.update(piece));
+                Ok(())
+            });
+        self.session.map(read, |read| {
+            let ((file, mut claim, sha512), digest) = read?;
+            let is_signed_by =
+                |key| signatures::is_valid_in(&signatures::own_path(key, file), key, &digest);
+            let is_done =
+                Vec::from_iter(self.new_keys.iter().map(|key| is_signed_by(key).unwrap_or(false)));
+            claim.digest = Some(digest);
+            let sha512 = sha512.map(|sha512| hex::encode(sha512.finalize()));
+            Ok(Job { file, claim, sha512, is_done })
         })
     }
 

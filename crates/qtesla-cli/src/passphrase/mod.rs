@@ -28,7 +28,7 @@ pub struct Source {
     pub passphrase_env: Option<OsString>,
 }
 
-/// The same for several keys. Each passphrase is tried on each key, so their order is free.
+// The same for several keys. Each passphrase is tried on each key, so their order is free.
 #[derive(Args)]
 pub struct Sources {
     /// Take a passphrase from the first line of FILE, not from a prompt; repeat it for several keys

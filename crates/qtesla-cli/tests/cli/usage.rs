@@ -21,7 +21,8 @@ fn help_gives_the_commands_the_exit_status_and_the_caveat() {
     let help = sandbox.run("--help");
     help.succeeds().mentions("Exit status").mentions("ML-DSA");
     for command in COMMANDS {
-        help.mentions(&format!("\n  {command} "));
+        let own = sandbox.run(&format!("{command} --help")).succeeds().stdout();
+        help.mentions(&format!("\n  {command:11}  {}", &own[..16]));
     }
     sandbox.run("--version").prints(&format!("qtesla {}\n", env!("CARGO_PKG_VERSION")));
 }

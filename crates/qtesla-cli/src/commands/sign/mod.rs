@@ -12,7 +12,7 @@ use zeroize::Zeroizing;
 
 use self::destinations::{Destination, Destinations};
 use crate::failure::{Context, Exit, Failure, Result};
-use crate::message::{self, ContextString};
+use crate::message::{self, ContextString, Opened};
 use crate::options::{self, KeySet};
 use crate::place::is_stream;
 use crate::protected::Protected;
@@ -138,13 +138,19 @@ impl Signer<'_> {
         let protected = protect(options, &inputs)?;
         let mut destinations = self.destinations();
         for batch in inputs.chunks(batch_size) {
-            let claimed = Vec::from_iter(batch.iter().map(|input| destinations.claim(&input.path)));
-            let jobs = session.map(zip(batch, claimed), |(input, outs)| {
-                let source = input.open()?;
-                let mut outs = outs?;
-                outs.iter().try_for_each(|out| out.check(&protected))?;
-                let hasher = options.context.hasher(keys)?;
-                let digest = message::digest(source, hasher, session.quiet, |_| Ok(()))?;
+            let claimed = batch.iter().map(|input| (input, destinations.claim(&input.path)));
+            let read = message::digest_each(
+                session,
+                claimed.collect(),
+                |(input, outs)| {
+                    let (source, outs) = (Some(input.open()?), outs?);
+                    outs.iter().try_for_each(|out| out.check(&protected))?;
+                    Ok(Opened { source, hasher: options.context.hasher(keys)?, state: outs })
+                },
+                |_, _| Ok(()),
+            );
+            let jobs = session.map(read, |read| {
+                let (mut outs, digest) = read?;
                 outs.iter_mut().try_for_each(|out| out.keep_if_signed(&digest))?;
                 Ok(Job { digest, outs })
             });

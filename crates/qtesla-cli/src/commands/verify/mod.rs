@@ -9,7 +9,7 @@ use clap::{ArgGroup, Args};
 
 use crate::failure::{Exit, Failure, Result};
 use crate::loader::Forgeable;
-use crate::message::{self, ContextString};
+use crate::message::{self, ContextString, Opened};
 use crate::options::KeySet;
 use crate::output::{Access, Draft};
 use crate::place::is_stream;
@@ -117,7 +117,7 @@ pub fn run(session: &Session, options: &Options) -> Result<Exit> {
     } else {
         let inputs = sidecars::skip(session, inputs, &Vec::from_iter(verifier.keys()));
         for batch in inputs.chunks(batch_size) {
-            let mut read = session.map(batch, |input| read(session, options, &verifier, input));
+            let mut read = read(session, options, &verifier, batch);
             verifier.check(&mut Vec::from_iter(read.iter_mut().flatten().map(|(claim, _)| claim)));
             for (input, read) in zip(batch, read) {
                 report.add(&input.path, read.and_then(settle))?;
@@ -137,19 +137,30 @@ fn read<'a>(
     session: &Session,
     options: &'a Options,
     verifier: &'a Verifier,
-    input: &Input,
-) -> Result<Read<'a>> {
-    let mut source = input.open()?;
-    let mut claim = verifier.claim(&mut source, options.lookup())?;
-    if claim.keys().next().is_none() {
-        return Ok((claim, None));
-    }
-    let draft = |out| Draft::new(out, Access::Anyone, occupant::before_message(out)?);
-    let mut message = options.out.as_deref().map(draft).transpose()?;
-    let copy = |piece: &[u8]| message.as_mut().map_or(Ok(()), |draft| draft.append(piece));
-    let hasher = options.context.hasher(claim.keys())?;
-    claim.digest = Some(message::digest(source, hasher, session.quiet, copy)?);
-    Ok((claim, message))
+    batch: &'a [Input],
+) -> Vec<Result<Read<'a>>> {
+    let open = |input: &'a Input| {
+        let mut source = input.open()?;
+        let claim = verifier.claim(&mut source, options.lookup())?;
+        let source = claim.keys().next().map(|_| source);
+        let draft = |out| Draft::new(out, Access::Anyone, occupant::before_message(out)?);
+        let out = options.out.as_deref().filter(|_| source.is_some());
+        let message = out.map(draft).transpose()?;
+        Ok(Opened {
+            source,
+            hasher: options.context.hasher(claim.keys())?,
+            state: (claim, message),
+        })
+    };
+    let copy = |(_, message): &mut Read<'a>, piece: &[u8]| {
+        message.as_mut().map_or(Ok(()), |draft| draft.append(piece))
+    };
+    let with_digest = |((mut claim, message), digest): (Read<'a>, _)| {
+        claim.digest = Some(digest);
+        (claim, message)
+    };
+    let read = message::digest_each(session, batch.iter().collect(), open, copy);
+    read.into_iter().map(|read| read.map(with_digest)).collect()
 }
 
 fn settle((claim, message): Read<'_>) -> Result<Outcome> {
