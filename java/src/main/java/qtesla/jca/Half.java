@@ -19,11 +19,11 @@ abstract class Half implements QteslaKey {
     private static final long serialVersionUID = 1L;
 
     final transient KeyMaterial material;
-    private final int hash;
+    /** Zero until it is asked for, since it takes a twentieth as long as making the key. */
+    private transient int hash;
 
     Half(KeyMaterial material) {
         this.material = material;
-        this.hash = Arrays.hashCode(material.publicBytes());
     }
 
     /** Takes a key of any class by its encoding, as a certificate may hold one of the JDK's own. */
@@ -124,7 +124,12 @@ abstract class Half implements QteslaKey {
 
     @Override
     public final int hashCode() {
-        return hash;
+        int known = hash;
+        if (known == 0) {
+            known = Arrays.hashCode(material.publicBytes());
+            hash = known;
+        }
+        return known;
     }
 
     @Override

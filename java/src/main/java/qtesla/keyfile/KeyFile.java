@@ -110,7 +110,7 @@ public final class KeyFile {
     }
 
     private static byte[] narrowed(ParameterSet set, byte[] wide) throws InvalidKeyException {
-        long[] secrets = new long[2 * set.n()];
+        int[] secrets = new int[2 * set.n()];
         try {
             Packing.unpackSigned(wide, 0, WIDE_BITS, secrets);
             if (!Packing.isWithin(secrets, (1 << NARROW_BITS - 1) - 1)) {

@@ -53,8 +53,8 @@ final class Gaussian {
         return sum;
     }
 
-    long[] sample(int rate, byte[] seed, int nonce, int n) {
-        long[] poly = new long[n];
+    int[] sample(int rate, byte[] seed, int nonce, int n) {
+        int[] poly = new int[n];
         for (int chunk = 0; chunk < n / CHUNK; chunk++) {
             byte[] stream = Sponge.cshake(rate, seed, 256 * nonce + chunk, CHUNK * words * wordBits / 8);
             fromBytes(stream, poly, chunk * CHUNK);
@@ -64,7 +64,7 @@ final class Gaussian {
     }
 
     /** Writes 512 values. The inner loops run over samples, so that the JIT can vectorise them. */
-    void fromBytes(byte[] stream, long[] out, int offset) {
+    void fromBytes(byte[] stream, int[] out, int offset) {
         ByteBuffer input = ByteBuffer.wrap(stream).order(ByteOrder.LITTLE_ENDIAN);
         long[][] limbs = new long[words][CHUNK];
         long[] signs = new long[CHUNK];
@@ -93,7 +93,7 @@ final class Gaussian {
             }
         }
         for (int j = 0; j < CHUNK; j++) {
-            out[offset + j] = (rows.length - rowsAbove[j] ^ signs[j]) - signs[j];
+            out[offset + j] = (int) ((rows.length - rowsAbove[j] ^ signs[j]) - signs[j]);
         }
         Wipe.all(limbs);
         Wipe.all(signs, borrows, rowsAbove);

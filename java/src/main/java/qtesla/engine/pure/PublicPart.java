@@ -11,27 +11,27 @@ import qtesla.engine.Packing;
 final class PublicPart {
     final Suite suite;
     final byte[] bytes;
-    /** Factors. */
-    final long[][] a;
-    private final long[][] t;
+    final Ring.Factor[] a;
+    private final Ring.Factor[] t;
     /** G(t), or nothing in round 2. */
     final byte[] g;
 
     /** {@code a} is null unless the caller has expanded it already. */
-    PublicPart(Suite suite, byte[] bytes, long[][] a, int threads) throws InvalidKeyException {
+    PublicPart(Suite suite, byte[] bytes, Ring.Factor[] a, int threads) throws InvalidKeyException {
         int packedBytes = bytes.length - SEED_BYTES;
         this.suite = suite;
         this.bytes = bytes;
-        t = new long[suite.k][suite.n];
+        t = new Ring.Factor[suite.k];
+        int[][] rows = new int[suite.k][suite.n];
         for (int j = 0; j < suite.k; j++) {
-            Packing.unpackUnsigned(bytes, j * packedBytes / suite.k, suite.qBits, t[j]);
-            if (!Packing.isWithin(t[j], suite.set.q() - 1)) {
+            Packing.unpackUnsigned(bytes, j * packedBytes / suite.k, suite.qBits, rows[j]);
+            if (!Packing.isWithin(rows[j], suite.set.q() - 1)) {
                 throw new InvalidKeyException(
                         "the public key is damaged or of another set: a coefficient is out of range");
             }
         }
 
-        long[][][] expanded = {a};
+        Ring.Factor[][] expanded = {a};
         g = new byte[suite.gBytes];
         Runnable expand = () -> {
             if (a == null) {
@@ -43,9 +43,8 @@ final class PublicPart {
                 byte[] digest = Sponge.shake(suite.rate, g.length, Arrays.copyOf(bytes, packedBytes));
                 System.arraycopy(digest, 0, g, 0, g.length);
             }
-            for (long[] row : t) {
-                suite.ring.toFactors(suite.ring.forward(row));
-            }
+            Ring.Work work = suite.ring.new Work();
+            Arrays.setAll(t, j -> suite.ring.factorOf(work.forward(rows[j], suite.ring.newTransform())));
         };
         Workers.runAll(a == null ? threads : 1, expand, digestAndTransform);
         this.a = expanded[0];
@@ -71,29 +70,32 @@ final class PublicPart {
 
     /** On one thread, since waking another takes as long as its share would. */
     boolean verify(byte[] digest, byte[] signature) {
-        long[] z = new long[suite.n];
-        long[] w = new long[suite.n];
-        boolean isValid = verify(digest, signature, z, w);
+        int[] w = new int[suite.n];
+        int[][] z = suite.ring.newTransform();
+        Ring.Work work = suite.ring.new Work();
+        boolean isValid = verify(digest, signature, work, z, w);
         if (!isValid) {
             // It may have been our own.
-            Wipe.all(z, w);
+            Wipe.all(z[0], z[1], w);
+            work.wipe();
         }
         return isValid;
     }
 
-    private boolean verify(byte[] digest, byte[] signature, long[] z, long[] w) {
-        Packing.unpackSigned(signature, 0, suite.zBits, z);
-        if (!Packing.isWithin(z, suite.zBound())) {
+    /** {@code w} holds z and then −c, before the first row. */
+    private boolean verify(byte[] digest, byte[] signature, Ring.Work work, int[][] z, int[] w) {
+        Packing.unpackSigned(signature, 0, suite.zBits, w);
+        if (!Packing.isWithin(w, suite.zBound())) {
             return false;
         }
+        work.forward(w, z);
         byte[] cHash = Arrays.copyOfRange(signature, signature.length - SEED_BYTES, signature.length);
-        long[] c = new long[suite.n];
-        Samplers.challenge(suite, cHash, c);
-        suite.ring.forward(z);
+        new Challenge(suite, cHash).writeNegated(w);
+        int[][] minusC = work.forward(w, suite.ring.newTransform());
 
         byte[] commitment = newCommitment(digest);
         for (int j = 0; j < suite.k; j++) {
-            suite.ring.subtractProducts(a[j], z, t[j], c, w);
+            work.addProducts(a[j], z, t[j], minusC, w);
             Bounds.highBytes(suite.set, w, commitment, j * suite.n);
         }
         return Arrays.equals(Sponge.shake(suite.rate, SEED_BYTES, commitment), cHash);

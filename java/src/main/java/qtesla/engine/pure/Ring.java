@@ -1,154 +1,178 @@
 package qtesla.engine.pure;
 
-import java.math.BigInteger;
+import java.util.Arrays;
 
 /**
  * Z_q[U]/(U^n + 1) for q below 2^30 and n of 1024 or 2048, by the number-theoretic transform.
  *
- * <p>Products use Plantard's reduction, in its signed form. One operand is a <em>factor</em>: the centred
- * residue of −2^64·w, times 1/q modulo 2^64. No sum is ever reduced, as a long has room for them all.
+ * <p>A transform is two arrays, and every layer pairs their entries of equal index, as {@link Modulus} needs.
+ * Between layers, the two exchange runs. Before the runs get short, the indices are rotated.
  */
 final class Ring {
+    /** The layers that follow the rotation. */
+    private static final int LATE_LAYERS = 5;
+
     private final int n;
-    private final long q;
-    private final long qInverse;
-    /** The factor of −2^64, which turns a value into a factor's residue. */
-    private final long conversion;
-    /** Factors. Node i of the forward transform's tree is ψ^rev(i). */
-    private final long[] nodes;
-    /** Factors. Entry m + j, for m a power of two above j, is ψ^(−j·n/m). */
-    private final long[] inverseRoots;
-    /** Factors. Entry i is ψ^(−i)/n. */
-    private final long[] untwist;
+    private final int half;
+    private final int layers;
+    private final Modulus modulus;
+    private final Modulus.Constants nInverse;
+    private final Modulus.Constants twoTo32;
+    private final Modulus.Constants[] forward;
+    private final Modulus.Constants[] inverse;
+    /** For each entry of a transform, its index in the specification's order. */
+    private final int[][] order;
+
+    /** A public transform, times 1/n, with its companions. */
+    record Factor(int[][] values, int[][] companions) {}
 
     Ring(int n, int q, int psi) {
-        BigInteger modulus = BigInteger.valueOf(q);
-        BigInteger twoTo64 = BigInteger.ONE.shiftLeft(64);
         this.n = n;
-        this.q = q;
-        qInverse = modulus.modInverse(twoTo64).longValue();
-        conversion = (twoTo64.pow(2).add(modulus.shiftRight(1)).mod(modulus).longValue() - q / 2) * qInverse;
-
-        nodes = new long[n];
-        inverseRoots = new long[n];
-        untwist = new long[n];
-        long psiInverse = BigInteger.valueOf(psi).modInverse(modulus).longValue();
-        long nInverse = BigInteger.valueOf(n).modInverse(modulus).longValue();
-        long power = 1;
-        long inversePower = 1;
+        half = n / 2;
+        layers = Integer.numberOfTrailingZeros(n);
+        modulus = new Modulus(q);
+        nInverse = modulus.constants(half, i -> q - (q - 1) / n);
+        twoTo32 = modulus.constants(half, i -> 1L << 32);
+        long[] powers = new long[n + 1];
+        powers[0] = 1;
         for (int i = 0; i < n; i++) {
-            nodes[Integer.reverse(i) >>> Integer.numberOfLeadingZeros(n - 1)] = factor(power);
-            untwist[i] = factor(inversePower * nInverse % q);
-            for (int m = 1; m < n; m *= 2) {
-                if (i * m % n == 0) {
-                    inverseRoots[m + i * m / n] = factor(inversePower);
+            powers[i + 1] = powers[i] * psi % q;
+        }
+
+        forward = new Modulus.Constants[layers];
+        inverse = new Modulus.Constants[layers];
+        order = newTransform();
+        Arrays.setAll(order[0], i -> i);
+        Arrays.setAll(order[1], i -> half + i);
+        for (int layer = 0; layer < layers; layer++) {
+            arrangeFor(layer, order, new int[half]);
+            int shift = layers - layer;
+            int[] exponents = new int[half];
+            Arrays.setAll(exponents, i -> Integer.reverse(n + order[0][i] >> shift) >>> Integer.SIZE - layers);
+            forward[layer] = modulus.constants(half, i -> powers[exponents[i]]);
+            inverse[layer] = modulus.constants(half, i -> -powers[n - exponents[i]]);
+        }
+    }
+
+    int[][] newTransform() {
+        return new int[2][half];
+    }
+
+    /** Takes a transform in the specification's order. */
+    Factor factorOf(int[] values) {
+        int[][] transform = newTransform();
+        for (int side = 0; side < 2; side++) {
+            for (int i = 0; i < half; i++) {
+                transform[side][i] = values[order[side][i]];
+            }
+        }
+        return factorOf(transform);
+    }
+
+    /** It takes over {@code transform}. */
+    Factor factorOf(int[][] transform) {
+        int[][] companions = newTransform();
+        for (int side = 0; side < 2; side++) {
+            modulus.multiply(transform[side], nInverse);
+            modulus.centre(transform[side]);
+            System.arraycopy(transform[side], 0, companions[side], 0, half);
+            modulus.multiply(companions[side], twoTo32);
+            modulus.toCompanions(companions[side]);
+        }
+        return new Factor(transform, companions);
+    }
+
+    private void arrangeFor(int layer, int[][] x, int[] spare) {
+        if (layer == layers - LATE_LAYERS) {
+            rotate(x, LATE_LAYERS, spare);
+        }
+        exchange(layer, x, spare);
+    }
+
+    /** Entry i of each array takes the one whose index is i rotated left. */
+    private void rotate(int[][] x, int bits, int[] spare) {
+        int rest = layers - 1 - bits;
+        for (int[] side : x) {
+            System.arraycopy(side, 0, spare, 0, half);
+            for (int i = 0; i < side.length; i++) {
+                side[i] = spare[(i << bits | i >> rest) & spare.length - 1];
+            }
+        }
+    }
+
+    /** Swaps the odd runs of the first array with the even runs of the second. */
+    private void exchange(int layer, int[][] x, int[] spare) {
+        if (layer == 0) {
+            return;
+        }
+        int early = layers - LATE_LAYERS;
+        int run = layer < early ? half >> layer : half >> layer - early + 1;
+        System.arraycopy(x[0], 0, spare, 0, half);
+        for (int start = 0; start < half; start += 2 * run) {
+            System.arraycopy(x[1], start, x[0], start + run, run);
+            System.arraycopy(spare, start + run, x[1], start, run);
+        }
+    }
+
+    /** One thread's transforms, with the memory that they need. */
+    final class Work {
+        private final int[][] product = newTransform();
+        private final int[] spare = new int[half];
+        private final int[] high = new int[half];
+        private final int[] low = new int[half];
+
+        /** In: below q in magnitude. */
+        int[][] forward(int[] poly, int[][] out) {
+            System.arraycopy(poly, 0, out[0], 0, half);
+            System.arraycopy(poly, half, out[1], 0, half);
+            for (int layer = 0; layer < layers; layer++) {
+                arrangeFor(layer, out, spare);
+                modulus.multiply(out[1], forward[layer]);
+                modulus.reduceThenMix(out[0], out[1]);
+            }
+            return out;
+        }
+
+        /** The centred coefficients of f·x. */
+        void multiply(Factor f, int[][] x, int[] out) {
+            for (int side = 0; side < 2; side++) {
+                multiply(f, x, side, product[side]);
+            }
+            inverse(out);
+        }
+
+        /** The centred coefficients of f·x + g·y, for one inverse transform. */
+        void addProducts(Factor f, int[][] x, Factor g, int[][] y, int[] out) {
+            for (int side = 0; side < 2; side++) {
+                multiply(f, x, side, product[side]);
+                multiply(g, y, side, spare);
+                modulus.mixThenReduce(product[side], spare);
+            }
+            inverse(out);
+        }
+
+        private void multiply(Factor f, int[][] x, int side, int[] out) {
+            System.arraycopy(x[side], 0, out, 0, half);
+            Modulus.split(f.companions()[side], high, low);
+            modulus.multiply(out, new Modulus.Constants(f.values()[side], high, low));
+        }
+
+        private void inverse(int[] out) {
+            for (int layer = layers - 1; layer >= 0; layer--) {
+                modulus.mixThenReduce(product[0], product[1]);
+                modulus.multiply(product[1], inverse[layer]);
+                exchange(layer, product, spare);
+                if (layer == layers - LATE_LAYERS) {
+                    rotate(product, layers - 1 - LATE_LAYERS, spare);
                 }
             }
-            power = power * psi % q;
-            inversePower = inversePower * psiInverse % q;
+            System.arraycopy(product[0], 0, out, 0, half);
+            System.arraycopy(product[1], 0, out, half, half);
+            modulus.centre(out);
         }
-    }
 
-    /**
-     * In: a sum of values times factors, modulo 2^64. Before the scaling by 1/q it must have been at most
-     * 2^62 in magnitude, which allows values that sum to 12q. Out: the centred residue.
-     */
-    private static long reduce(long product, long q) {
-        return (product >> 32) * q + (1L << 31) >> 32;
-    }
-
-    private long factor(long value) {
-        return reduce(value * conversion, q) * qInverse;
-    }
-
-    /** Turns transformed values into factors, in place. */
-    long[] toFactors(long[] values) {
-        for (int i = 0; i < values.length; i++) {
-            values[i] = factor(values[i]);
-        }
-        return values;
-    }
-
-    /** In place, to the specification's order. Each layer adds at most q/2 to a magnitude, so 5.5q in all. */
-    long[] forward(long[] x) {
-        long q = this.q;
-        int shift = Integer.numberOfTrailingZeros(n) - 2;
-        if (shift % 2 == 1) {
-            for (int i = 0; i < n / 2; i++) {
-                long product = reduce(x[i + n / 2] * nodes[1], q);
-                x[i + n / 2] = x[i] - product;
-                x[i] += product;
-            }
-            shift--;
-        }
-        // Two layers at a time, in one flat loop, since the JIT starts each inner loop slowly.
-        for (; shift >= 0; shift -= 2) {
-            int step = 1 << shift;
-            for (int i = 0; i < n / 4; i++) {
-                int node = n / 4 + i >> shift;
-                int at = i + 3 * (i & -step);
-                long parent = nodes[node];
-                long first = x[at];
-                long second = x[at + step];
-                long third = reduce(x[at + 2 * step] * parent, q);
-                long fourth = reduce(x[at + 3 * step] * parent, q);
-                long left = reduce((second + fourth) * nodes[2 * node], q);
-                long right = reduce((second - fourth) * nodes[2 * node + 1], q);
-                x[at] = first + third + left;
-                x[at + step] = first + third - left;
-                x[at + 2 * step] = first - third + right;
-                x[at + 3 * step] = first - third - right;
-            }
-        }
-        return x;
-    }
-
-    /** The centred coefficients of a product. */
-    void multiply(long[] factors, long[] values, long[] out) {
-        for (int i = 0; i < n; i++) {
-            out[i] = reduce(factors[i] * values[i], q);
-        }
-        inverse(out);
-    }
-
-    /** The centred coefficients of f·x − g·y, for one inverse transform. */
-    void subtractProducts(long[] f, long[] x, long[] g, long[] y, long[] out) {
-        for (int i = 0; i < n; i++) {
-            out[i] = reduce(f[i] * x[i] - g[i] * y[i], q);
-        }
-        inverse(out);
-    }
-
-    /** A cyclic transform by the same butterflies, so magnitudes grow as slowly, and then the twist undone. */
-    private void inverse(long[] x) {
-        long q = this.q;
-        int step = 1;
-        for (; step <= n / 4; step *= 4) {
-            for (int i = 0; i < n / 4; i++) {
-                int j = i & step - 1;
-                int at = 4 * i - 3 * j;
-                long child = inverseRoots[step + j];
-                long first = x[at];
-                long second = reduce(x[at + step] * child, q);
-                long third = x[at + 2 * step];
-                long fourth = reduce(x[at + 3 * step] * child, q);
-                long even = reduce((third + fourth) * inverseRoots[2 * step + j], q);
-                long odd = reduce((third - fourth) * inverseRoots[3 * step + j], q);
-                x[at] = first + second + even;
-                x[at + step] = first - second + odd;
-                x[at + 2 * step] = first + second - even;
-                x[at + 3 * step] = first - second - odd;
-            }
-        }
-        if (step < n) {
-            for (int i = 0; i < step; i++) {
-                long product = reduce(x[i + step] * inverseRoots[step + i], q);
-                x[i + step] = x[i] - product;
-                x[i] += product;
-            }
-        }
-        for (int i = 0; i < n; i++) {
-            x[i] = reduce(x[i] * untwist[i], q);
+        void wipe() {
+            Wipe.all(product[0], product[1], spare);
         }
     }
 }

@@ -6,13 +6,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** GenA, SampleY and Enc. */
+/** GenA and SampleY. */
 final class Samplers {
     private Samplers() {}
 
-    /** The k public polynomials, as factors. */
-    static long[][] expandA(Suite suite, byte[] seed) {
-        long[][] a = new long[suite.k][suite.n];
+    /** The k public polynomials. */
+    static Ring.Factor[] expandA(Suite suite, byte[] seed) {
+        int[][] a = new int[suite.k][suite.n];
         int kept = 0;
         for (int domain = 0; kept < suite.k * suite.n; domain++) {
             // A call counts only up to its last whole group of four words.
@@ -27,14 +27,11 @@ final class Samplers {
                 }
             }
         }
-        for (long[] row : a) {
-            suite.ring.toFactors(row);
-        }
-        return a;
+        return Arrays.stream(a).map(suite.ring::factorOf).toArray(Ring.Factor[]::new);
     }
 
     /** Uniform in [−B, B]. That a candidate is discarded says nothing of those that are kept. */
-    static void mask(Suite suite, byte[] seed, int nonce, long[] y) {
+    static void mask(Suite suite, byte[] seed, int nonce, int[] y) {
         int b = suite.set.b();
         int kept = 0;
         for (int call = 0; kept < y.length; call++) {
@@ -49,22 +46,5 @@ final class Samplers {
             }
             Wipe.all(stream);
         }
-    }
-
-    /** The transform of the challenge c, which is public. */
-    static void challenge(Suite suite, byte[] cHash, long[] c) {
-        Arrays.fill(c, 0);
-        int missing = suite.set.h();
-        for (int domain = 0; missing > 0; domain++) {
-            byte[] triples = Sponge.cshake(RATE_128, cHash, domain, RATE_128);
-            for (int at = 0; at < triples.length && missing > 0; at += 3) {
-                int position = (triples[at] << 8 | triples[at + 1] & 0xff) & suite.n - 1;
-                if (c[position] == 0) {
-                    c[position] = 1 - 2 * (triples[at + 2] & 1);
-                    missing--;
-                }
-            }
-        }
-        suite.ring.forward(c);
     }
 }

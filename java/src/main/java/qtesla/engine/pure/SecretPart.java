@@ -19,37 +19,39 @@ final class SecretPart {
     final PublicPart publicPart;
     /** s ‖ e_1 ‖ … ‖ e_k ‖ seed_a ‖ seed_y ‖ g */
     final byte[] bytes;
-    /** s, then e_1, …, e_k, as factors. */
-    final long[][] secrets;
+    /** s, then e_1, …, e_k, as {@link Challenge#tableOf} holds them. */
+    final char[][] tables;
     final byte[] seedY;
     /** A hash of the set and the whole key if it has no g to be checked against, or else empty. */
     final byte[] binding;
 
-    /** Computes t_j = a_j·s + e_j and all that follows from it. It takes over {@code secrets} and {@code seedY}. */
-    private SecretPart(Suite suite, long[][] secrets, byte[] seedA, byte[] seedY) throws InvalidKeyException {
-        this.secrets = secrets;
+    /** Computes t_j = a_j·s + e_j and all that follows from it. It wipes {@code secrets} and keeps {@code seedY}. */
+    private SecretPart(Suite suite, int[][] secrets, byte[] seedA, byte[] seedY) throws InvalidKeyException {
+        tables = Arrays.stream(secrets).map(Challenge::tableOf).toArray(char[][]::new);
         this.seedY = seedY;
         bytes = new byte[suite.set.secretKeyBytes()];
         int offset = 0;
-        for (long[] poly : secrets) {
+        for (int[] poly : secrets) {
             offset = Packing.pack(poly, SECRET_BITS, bytes, offset);
         }
 
-        long[][] a = Samplers.expandA(suite, seedA);
-        long[] sHat = suite.ring.forward(secrets[0]);
-        long[] t = new long[suite.n];
+        Ring.Factor[] a = Samplers.expandA(suite, seedA);
+        Ring.Work work = suite.ring.new Work();
+        int[][] sHat = work.forward(secrets[0], suite.ring.newTransform());
+        int[] t = new int[suite.n];
         byte[] publicBytes = new byte[suite.set.publicKeyBytes()];
         int publicOffset = 0;
         for (int j = 0; j < suite.k; j++) {
-            suite.ring.multiply(a[j], sHat, t);
+            work.multiply(a[j], sHat, t);
             for (int i = 0; i < t.length; i++) {
                 t[i] += secrets[1 + j][i];
-                t[i] += suite.set.q() & t[i] >> 63;
+                t[i] += suite.set.q() & t[i] >> 31;
             }
             publicOffset = Packing.pack(t, suite.qBits, publicBytes, publicOffset);
-            suite.ring.toFactors(suite.ring.forward(secrets[1 + j]));
         }
-        suite.ring.toFactors(sHat);
+        work.wipe();
+        Wipe.all(sHat);
+        Wipe.all(secrets);
         System.arraycopy(seedA, 0, publicBytes, publicOffset, SEED_BYTES);
         publicPart = new PublicPart(suite, publicBytes, a, 1);
 
@@ -60,13 +62,13 @@ final class SecretPart {
     /** The errors come first, under one rising nonce, and a seed is left only when its draw is kept. */
     static SecretPart generate(Suite suite, byte[] seed, int threads) {
         byte[] expanded = Sponge.shake(suite.rate, (suite.k + 3) * SEED_BYTES, seed);
-        long[][] secrets = new long[suite.k + 1][0];
+        int[][] secrets = new int[suite.k + 1][0];
         try {
             int nonce = 1;
             for (int index = 0; index <= suite.k; index++) {
                 int slot = (index + 1) % secrets.length;
                 byte[] own = seedAt(expanded, index * SEED_BYTES);
-                Race<long[]> race = Race.run(threads, nonce, Wipe::all,
+                Race<int[]> race = Race.run(threads, nonce, Wipe::all,
                         runner -> runner.enter((candidate, wanted) -> draw(suite, own, candidate, slot)));
                 Wipe.all(own);
                 if (race.winner() == null) {
@@ -85,8 +87,8 @@ final class SecretPart {
         }
     }
 
-    private static long[] draw(Suite suite, byte[] seed, int nonce, int slot) {
-        long[] poly = suite.gaussian.sample(suite.rate, seed, nonce, suite.n);
+    private static int[] draw(Suite suite, byte[] seed, int nonce, int slot) {
+        int[] poly = suite.gaussian.sample(suite.rate, seed, nonce, suite.n);
         if (meetsBound(suite.set, poly, slot)) {
             return poly;
         }
@@ -96,7 +98,7 @@ final class SecretPart {
 
     /** Signing with a wrong g and repeated randomness would give s away, so g is computed again. */
     static SecretPart load(Suite suite, byte[] raw) throws InvalidKeyException {
-        long[][] secrets = new long[suite.k + 1][suite.n];
+        int[][] secrets = new int[suite.k + 1][suite.n];
         for (int slot = 0; slot < secrets.length; slot++) {
             Packing.unpackSigned(raw, slot * suite.n, SECRET_BITS, secrets[slot]);
             if (!meetsBound(suite.set, secrets[slot], slot)) {
@@ -117,10 +119,10 @@ final class SecretPart {
 
     void wipe() {
         Wipe.all(bytes, seedY, binding);
-        Wipe.all(secrets);
+        Wipe.all(tables);
     }
 
-    private static boolean meetsBound(ParameterSet set, long[] poly, int slot) {
+    private static boolean meetsBound(ParameterSet set, int[] poly, int slot) {
         return Bounds.isSmall(set, poly, slot == 0 ? set.lS() : set.lE());
     }
 

@@ -3,6 +3,7 @@ package qtesla.engine.pure;
 import static qtesla.engine.pure.Suite.SEED_BYTES;
 
 import java.security.SignatureException;
+import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import qtesla.engine.Packing;
 
@@ -14,22 +15,23 @@ final class Signing implements Race.Attempt<byte[]> {
     private final byte[] maskSeed;
     private final byte[] commitment;
     /** y, which becomes z. */
-    private final long[] y;
-    /** The transform of y, and then that of c. */
-    private final long[] transform;
+    private final int[] y;
+    private final int[][] yHat;
     /** s·c or e_j·c. */
-    private final long[] small;
-    private final long[][] v;
+    private final short[] small;
+    private final int[][] v;
+    private final Ring.Work work;
 
     private Signing(SecretPart key, byte[] maskSeed, byte[] digest) {
         this.key = key;
         this.suite = key.publicPart.suite;
         this.maskSeed = maskSeed;
         commitment = key.publicPart.newCommitment(digest);
-        y = new long[suite.n];
-        transform = new long[suite.n];
-        small = new long[suite.n];
-        v = new long[suite.k][suite.n];
+        y = new int[suite.n];
+        yHat = suite.ring.newTransform();
+        small = new short[suite.n];
+        v = new int[suite.k][suite.n];
+        work = suite.ring.new Work();
     }
 
     static byte[] sign(SecretPart key, byte[] digest, byte[] randomness, boolean fresh, int threads)
@@ -60,21 +62,19 @@ final class Signing implements Race.Attempt<byte[]> {
     /** Its time shows which test failed, but not where or on which side. */
     @Override
     public byte[] run(int nonce, BooleanSupplier wanted) {
-        Ring ring = suite.ring;
         Samplers.mask(suite, maskSeed, nonce, y);
-        System.arraycopy(y, 0, transform, 0, suite.n);
-        ring.forward(transform);
+        work.forward(y, yHat);
         for (int j = 0; j < suite.k; j++) {
             if (!wanted.getAsBoolean()) {
                 return null;
             }
-            ring.multiply(key.publicPart.a[j], transform, v[j]);
+            work.multiply(key.publicPart.a[j], yHat, v[j]);
             Bounds.highBytes(suite.set, v[j], commitment, j * suite.n);
         }
         byte[] cHash = Sponge.shake(suite.rate, SEED_BYTES, commitment);
-        Samplers.challenge(suite, cHash, transform);
+        Challenge c = new Challenge(suite, cHash);
 
-        ring.multiply(key.secrets[0], transform, small);
+        c.times(key.tables[0], small);
         for (int i = 0; i < y.length; i++) {
             y[i] += small[i];
         }
@@ -82,7 +82,7 @@ final class Signing implements Race.Attempt<byte[]> {
             return null;
         }
         for (int j = 0; j < suite.k; j++) {
-            ring.multiply(key.secrets[1 + j], transform, small);
+            c.times(key.tables[1 + j], small);
             if (!Bounds.isWellRounded(suite.set, v[j], small)) {
                 return null;
             }
@@ -94,7 +94,9 @@ final class Signing implements Race.Attempt<byte[]> {
 
     private void wipe() {
         Wipe.all(commitment);
-        Wipe.all(y, transform, small);
+        Wipe.all(y, yHat[0], yHat[1]);
+        Arrays.fill(small, (short) 0);
+        work.wipe();
         Wipe.all(v);
     }
 }

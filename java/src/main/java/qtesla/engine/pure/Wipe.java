@@ -12,6 +12,18 @@ final class Wipe {
         }
     }
 
+    static void all(char[]... arrays) {
+        for (char[] array : arrays) {
+            Arrays.fill(array, (char) 0);
+        }
+    }
+
+    static void all(int[]... arrays) {
+        for (int[] array : arrays) {
+            Arrays.fill(array, 0);
+        }
+    }
+
     static void all(long[]... arrays) {
         for (long[] array : arrays) {
             Arrays.fill(array, 0);

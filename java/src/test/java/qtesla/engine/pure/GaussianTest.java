@@ -24,7 +24,7 @@ class GaussianTest {
             JsonObject item = element.getAsJsonObject();
             if (item.has("sample")) {
                 byte[] input = HexFormat.of().parseHex(item.get("sampler_bytes").getAsString());
-                long[] samples = new long[512];
+                int[] samples = new int[512];
                 Suite.of(set).gaussian.fromBytes(Arrays.copyOf(input, samples.length * input.length), samples, 0);
                 assertEquals(item.get("sample").getAsLong(), samples[0], item.get("what").getAsString());
                 checked++;
