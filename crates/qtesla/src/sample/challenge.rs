@@ -5,7 +5,7 @@ use crate::params::Seed;
 use crate::params::Strength::Shake128;
 use crate::params::roots::MAX_DEGREE;
 use crate::ring::{Challenge, Ring};
-use crate::xof::{Expansions, MAX_RATE};
+use crate::xof::{Expansions, MAX_RATE, cshake};
 
 pub fn challenge(ring: Ring<'_>, c_hash: &Seed) -> Challenge {
     encode(ring, c_hash, block(ring, c_hash, 0))
@@ -34,8 +34,7 @@ impl<'a> Challenges<'a> {
 
 fn block(ring: Ring<'_>, c_hash: &Seed, domain: u16) -> [u8; MAX_RATE] {
     let mut block = [0; MAX_RATE];
-    let calls = [(c_hash, domain)].into_iter().collect();
-    Expansions { calls, len: MAX_RATE, out: &mut block }.run(ring.kernels, Shake128);
+    cshake(ring.kernels, Shake128, (c_hash, domain), &mut block);
     block
 }
 

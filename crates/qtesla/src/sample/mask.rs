@@ -6,7 +6,7 @@ use crate::buffer::wipe;
 use crate::ct::{Public, declassify};
 use crate::params::{ParameterSet, Seed};
 use crate::ring::{Poly, Ring};
-use crate::xof::{Expansions, MAX_RATE};
+use crate::xof::{Expansions, MAX_RATE, cshake};
 
 const WORD_BYTES: usize = 3;
 
@@ -56,8 +56,12 @@ fn discard_and_refill(Ring { set, kernels }: Ring<'_>, seed: &Seed, nonce: u16, 
     let mut refill = 0;
     while kept < y.len() {
         refill += 1;
-        let calls = [(seed, domain(nonce, refill))].into_iter().collect();
-        Expansions { calls, len: WORD_BYTES * words, out: &mut block }.run(kernels, set.strength);
+        cshake(
+            kernels,
+            set.strength,
+            (seed, domain(nonce, refill)),
+            &mut block[..WORD_BYTES * words],
+        );
         for index in 0..words {
             let Some(slot) = y.get_mut(kept) else { break };
             *slot = candidate(set).read(&block, index);

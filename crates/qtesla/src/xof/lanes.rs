@@ -4,7 +4,7 @@ use core::iter::zip;
 
 use arrayvec::ArrayVec;
 
-use super::{CSHAKE_SUFFIX, FINAL_BIT, SHAKE_SUFFIX};
+use super::{CSHAKE_SUFFIX, FINAL_BIT, SHAKE_SUFFIX, cshake_header};
 use crate::backend::{Kernels, MAX_LANES, State, States};
 use crate::buffer::wipe;
 use crate::params::{SEED_BYTES, Seed, Strength};
@@ -33,14 +33,10 @@ impl Lanes {
         self.kernels.add_blocks(&mut self.states, blocks);
     }
 
-    /// Starts a new cSHAKE with no function name and `domain` as its two-byte customisation.
-    /// A permutation must follow, then [`Self::add_cshake_seed`] and another.
+    /// Starts a new cSHAKE. A permutation must follow, then [`Self::add_cshake_seed`] and another.
     pub fn start_cshake(&mut self, lane: usize, strength: Strength, domain: u16) {
-        let [low, high] = domain.to_le_bytes();
         self.put(lane, &[0; _]);
-        // left_encode(rate), an empty string, and a string of 16 bits.
-        self.states.0[0][lane] =
-            u64::from_le_bytes([1, strength.rate() as u8, 1, 0, 1, 16, low, high]);
+        self.states.0[0][lane] = cshake_header(strength, domain);
     }
 
     pub fn add_cshake_seed(&mut self, lane: usize, strength: Strength, seed: &Seed) {

@@ -1,9 +1,9 @@
 //! One SHAKE sponge that takes its input in pieces.
 
-use super::{FINAL_BIT, MAX_RATE, SHAKE_SUFFIX};
+use super::{CSHAKE_SUFFIX, FINAL_BIT, MAX_RATE, SHAKE_SUFFIX, cshake_header};
 use crate::backend::{Kernels, State};
 use crate::buffer::wipe;
-use crate::params::Strength;
+use crate::params::{Seed, Strength};
 
 #[derive(Clone)]
 pub struct Sponge {
@@ -39,13 +39,17 @@ impl Sponge {
     /// Ends the input and fills `out`. The sponge is spent afterwards; it is borrowed because a
     /// move would leave an unwiped copy.
     pub fn finish(&mut self, out: &mut [u8]) {
-        self.pending[self.pending_len] = SHAKE_SUFFIX;
+        self.squeeze(SHAKE_SUFFIX, out);
+    }
+
+    fn squeeze(&mut self, suffix: u8, out: &mut [u8]) {
+        self.pending[self.pending_len] = suffix;
         self.state[self.rate / 8 - 1] ^= FINAL_BIT;
         for block in out.chunks_mut(self.rate) {
             self.absorb_pending();
-            for (bytes, word) in block.chunks_mut(8).zip(self.state) {
-                bytes.copy_from_slice(&word.to_le_bytes()[..bytes.len()]);
-            }
+            let (whole, rest) = block.as_chunks_mut();
+            whole.iter_mut().zip(&self.state).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+            rest.copy_from_slice(&self.state[whole.len()].to_le_bytes()[..rest.len()]);
         }
     }
 
@@ -80,4 +84,18 @@ pub fn shake(kernels: &'static dyn Kernels, strength: Strength, parts: &[&[u8]],
         sponge.update(part);
     }
     sponge.finish(out);
+}
+
+/// cSHAKE of `seed`, with `domain` as its customisation.
+pub fn cshake(
+    kernels: &'static dyn Kernels,
+    strength: Strength,
+    (seed, domain): (&Seed, u16),
+    out: &mut [u8],
+) {
+    let mut sponge = Sponge::new(kernels, strength);
+    sponge.state[0] = cshake_header(strength, domain);
+    sponge.absorb_pending();
+    sponge.update(seed);
+    sponge.squeeze(CSHAKE_SUFFIX, out);
 }

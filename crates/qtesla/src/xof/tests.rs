@@ -53,6 +53,19 @@ fn a_sponge_is_shake_however_its_input_is_cut() {
 }
 
 #[test]
+fn a_lone_cshake_is_that_of_the_standard() {
+    let mut rng = rng();
+    for (strength, len) in [(Shake128, 168), (Shake128, 400), (Shake256, 1), (Shake256, 135)] {
+        let (seed, domain) = rng.random();
+        for kernels in all_kernels() {
+            let mut out = vec![0; len];
+            super::cshake(kernels, strength, (&seed, domain), &mut out);
+            assert_eq!(out, their_cshake(strength, &seed, domain, len), "{}", kernels.name());
+        }
+    }
+}
+
+#[test]
 fn each_lane_is_its_own_shake_or_cshake() {
     let mut rng = rng();
     let counts = (0..=MAX_LANES)

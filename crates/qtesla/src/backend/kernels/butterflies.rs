@@ -179,10 +179,12 @@ fn layer<S: Simd, const IS_FORWARD: bool, const K: usize>(
 ) {
     let s = m.simd;
     if IS_FORWARD {
+        for i in 0..K {
+            x[i] = m.halve(x[i]);
+        }
         *y = m.mul(*y, w);
         for i in 0..K {
-            let narrow = m.halve(x[i]);
-            (x[i], y[i]) = (s.add(narrow, y[i]), m.difference(narrow, y[i]));
+            (x[i], y[i]) = (s.add(x[i], y[i]), m.difference(x[i], y[i]));
         }
     } else {
         for i in 0..K {

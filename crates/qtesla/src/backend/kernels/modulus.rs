@@ -55,8 +55,7 @@ impl<S: Simd> Modulus<S> {
     /// In: narrow. Out: wide.
     #[inline(always)]
     pub fn difference(self, x: S::Vector, y: S::Vector) -> S::Vector {
-        let difference = self.simd.sub(x, y);
-        if S::IS_CENTRED { difference } else { self.simd.add(difference, self.two_q) }
+        self.simd.sub(if S::IS_CENTRED { x } else { self.simd.add(x, self.two_q) }, y)
     }
 
     /// In: wide. Out: narrow.
