@@ -15,7 +15,17 @@ final class Modulus {
     private final int qInverse;
 
     /** Centred constants w, each with the two signed halves of its companion, round(w·2^32/q). */
-    record Constants(int[] values, int[] high, int[] low) {}
+    static final class Constants {
+        final int[] values;
+        final int[] high;
+        final int[] low;
+
+        Constants(int[] values, int[] high, int[] low) {
+            this.values = values;
+            this.high = high;
+            this.low = low;
+        }
+    }
 
     Modulus(int q) {
         this.q = q;
@@ -26,11 +36,11 @@ final class Modulus {
         Constants constants = new Constants(new int[count], new int[count], new int[count]);
         int[] companions = new int[count];
         for (int i = 0; i < count; i++) {
-            constants.values()[i] = Math.floorMod(value.applyAsLong(i) + q / 2, q) - q / 2;
-            companions[i] = (int) (((long) constants.values()[i] << 32) % q);
+            constants.values[i] = (int) Math.floorMod(value.applyAsLong(i) + q / 2, (long) q) - q / 2;
+            companions[i] = (int) (((long) constants.values[i] << 32) % q);
         }
         toCompanions(companions);
-        split(companions, constants.high(), constants.low());
+        split(companions, constants.high, constants.low);
         return constants;
     }
 
@@ -58,9 +68,9 @@ final class Modulus {
      */
     void multiply(int[] x, Constants w) {
         int q = this.q;
-        int[] values = w.values();
-        int[] high = w.high();
-        int[] low = w.low();
+        int[] values = w.values;
+        int[] high = w.high;
+        int[] low = w.low;
         for (int i = 0; i < x.length; i++) {
             int value = x[i];
             int upper = value + 0x8000 >> 16;

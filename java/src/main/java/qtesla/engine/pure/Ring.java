@@ -24,7 +24,15 @@ final class Ring {
     private final int[][] order;
 
     /** A public transform, times 1/n, with its companions. */
-    record Factor(int[][] values, int[][] companions) {}
+    static final class Factor {
+        final int[][] values;
+        final int[][] companions;
+
+        Factor(int[][] values, int[][] companions) {
+            this.values = values;
+            this.companions = companions;
+        }
+    }
 
     Ring(int n, int q, int psi) {
         this.n = n;
@@ -153,8 +161,8 @@ final class Ring {
 
         private void multiply(Factor f, int[][] x, int side, int[] out) {
             System.arraycopy(x[side], 0, out, 0, half);
-            Modulus.split(f.companions()[side], high, low);
-            modulus.multiply(out, new Modulus.Constants(f.values()[side], high, low));
+            Modulus.split(f.companions[side], high, low);
+            modulus.multiply(out, new Modulus.Constants(f.values[side], high, low));
         }
 
         private void inverse(int[] out) {
