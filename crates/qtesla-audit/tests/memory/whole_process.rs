@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Lines, Write};
 use std::os::unix::fs::FileExt;
 use std::process::{ChildStdout, Command, Stdio};
 
-use qtesla::{Config, SigningKey, Workspace};
+use qtesla::{Config, ParameterSet, SigningKey, Workspace};
 use qtesla_audit::{Operation, Subject, heap};
 
 use crate::secrets::{families, secrets};
@@ -16,20 +16,21 @@ const PAUSED: &str = "paused";
 
 #[test]
 fn no_secret_is_left_anywhere_after_threaded_work() {
-    if std::env::var_os(CHILD).is_some() {
-        return work_and_pause();
+    if let Ok(name) = std::env::var(CHILD) {
+        return work_and_pause(name.parse().unwrap());
     }
-    let mut child = Command::new(std::env::current_exe().unwrap())
-        .args(["whole_process", "--nocapture"])
-        .env(CHILD, "1")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
-    let mut input = child.stdin.take().unwrap();
-
+    // A process each: the families share a seed, so one's public `seed_a` is another's secret.
     for set in families() {
+        let mut child = Command::new(std::env::current_exe().unwrap())
+            .args(["whole_process", "--nocapture"])
+            .env(CHILD, set.name())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut input = child.stdin.take().unwrap();
+
         let config = Config::new().allow_insecure(true);
         let secrets = secrets(&SigningKey::from_seed(set, &Subject::SEED, &config).unwrap());
         let mut search_at_next_pause = || {
@@ -40,12 +41,12 @@ fn no_secret_is_left_anywhere_after_threaded_work() {
         };
         assert!(search_at_next_pause().is_some(), "{set}: the search missed a live key");
         assert_eq!(search_at_next_pause(), None, "{set}");
+        assert!(child.wait().unwrap().success());
     }
-    assert!(child.wait().unwrap().success());
 }
 
-/// Pauses twice for each family: while its key lives, and after. The workers stay.
-fn work_and_pause() {
+/// Pauses while the key lives, and after. The workers stay.
+fn work_and_pause(set: ParameterSet) {
     let config = Config::new().threads(2).unwrap().verify_after_signing(true);
     assert_eq!(config.thread_count(), 2, "this test needs two cores");
     let workspace = &mut Workspace::new();
@@ -53,15 +54,13 @@ fn work_and_pause() {
         println!("\n{PAUSED}");
         std::io::stdin().read_line(&mut String::new()).unwrap();
     };
-    for set in families() {
-        let subject = Subject::new(set, config.clone()).unwrap();
-        for operation in Operation::ALL {
-            subject.run(operation, workspace).unwrap();
-        }
-        pause();
-        drop(subject);
-        pause();
+    let subject = Subject::new(set, config.clone()).unwrap();
+    for operation in Operation::ALL {
+        subject.run(operation, workspace).unwrap();
     }
+    pause();
+    drop(subject);
+    pause();
 }
 
 fn await_pause(output: &mut Lines<BufReader<ChildStdout>>) {

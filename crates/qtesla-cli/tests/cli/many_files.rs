@@ -96,3 +96,20 @@ fn a_name_can_neither_forge_a_line_nor_drive_the_terminal() {
 fn a_name_need_not_be_utf_8() {
     assert_shown_as(std::os::unix::ffi::OsStrExt::from_bytes(b"caf\xe9"), r"caf\xe9");
 }
+
+/// A FIFO comes between them, and its writer waits until the run opens it.
+#[test]
+fn files_hashed_side_by_side_verify_alone() {
+    let sandbox = Sandbox::signed();
+    let lengths = [3_000_001, 0, 167, 168, 1 << 20, 169, 2_100_000, (1 << 20) + 1, 70_000, 5];
+    for (index, length) in lengths.into_iter().enumerate() {
+        let text = Vec::from_iter((0..length).map(|at: usize| (at * (index + 1) % 251) as u8));
+        sandbox.write(format!("f{index}"), text);
+    }
+    let line = "mkfifo p; cat f0 > p & $0 sign --key k.key --threads 1 f[0-2] p f[3-9]";
+    sandbox.shell(line).succeeds();
+    for index in 0..lengths.len() {
+        sandbox.run(&format!("verify --pub k.pub f{index}")).succeeds();
+    }
+    sandbox.run("verify --pub k.pub --sig p.sig f0").succeeds();
+}
