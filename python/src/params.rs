@@ -137,10 +137,7 @@ impl ParameterSet {
 impl ParameterSet {
     /// A parameter file for this set, if it is a custom one.
     fn custom_text(&self) -> Option<String> {
-        let base = self.0.base()?;
-        let lines =
-            self.0.bounds().lettered().map(|(letter, value)| format!("\n{letter} = {value}"));
-        Some(format!("base = '{base}'{}", lines.concat()))
+        self.0.oid().is_none().then(|| self.0.to_toml())
     }
 }
 

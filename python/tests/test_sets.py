@@ -1,6 +1,7 @@
 """Named and custom sets, and the opt-in."""
 
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -8,7 +9,12 @@ import qtesla
 
 OPEN = ["qTESLA-p-I", "qTESLA-p-III", "qTESLA-p-I-r2", "qTESLA-p-III-r2"]
 WIDER = "base = 'qTESLA-p-I'\nL_S = 600\nS = 600\nB = 1_048_575\n"
-SETS = [*qtesla.parameter_sets(), qtesla.ParameterSet.from_toml(WIDER)]
+WHOLE = (Path(__file__).parents[2] / "vectors/golden/whole-set.toml").read_text()
+SETS = [
+    *qtesla.parameter_sets(),
+    qtesla.ParameterSet.from_toml(WHOLE),
+    qtesla.ParameterSet.from_toml(WIDER),
+]
 
 
 def test_a_set_gives_its_facts():

@@ -12,7 +12,9 @@ use crate::models::ranges::{Machine, SIGNED, Span, WIDTHS, is_inside, machine};
 use crate::models::residue::Residue;
 use crate::params::roots::signed_by_ones;
 use crate::ring::{Factor, Poly, Ring, Transform};
-use crate::testing::{distinct, gaussian, narrow_start, one_set_per_ring};
+use crate::testing::{
+    cdt, distinct, gaussian, narrow_start, one_set_per_ring, random_sets, ring, roots,
+};
 
 pub const CLAIM: Claim = Claim {
     name: "bounds",
@@ -24,7 +26,8 @@ pub const CLAIM: Claim = Claim {
                 transforms(start(&set, kernels));
                 pointwise(start(&set, kernels));
             }
-            for set in distinct(|set| (set.n(), set.roots.q, set.z_bits(), set.secret_bits)) {
+            let named = distinct(|set| (set.n(), set.q(), set.z_bits(), set.secret_bits));
+            for set in [named, random_sets::with_kept_tables()].concat() {
                 scheme(start(&set, kernels));
             }
             for table in gaussian::tables() {
@@ -52,9 +55,9 @@ pub const CLAIM: Claim = Claim {
         Fault {
             name: "a bound off by one",
             check: || {
-                let Ring { set, kernels } = start(&ParameterSet::P_III, WIDTHS[1]);
-                let mut values = inputs(set, 0..=2 * i128::from(set.roots.q));
-                kernels.inverse(set.roots, &mut values);
+                let Ring { set, kernels, .. } = start(&ParameterSet::P_III, WIDTHS[1]);
+                let mut values = inputs(set, 0..=2 * i128::from(set.q()));
+                kernels.inverse(roots(set), &mut values);
             },
             symptom: "`lift` needs",
         },
@@ -63,7 +66,7 @@ pub const CLAIM: Claim = Claim {
 
 fn start<'a>(set: &'a ParameterSet, kernels: &'static dyn Kernels) -> Ring<'a> {
     machine(|machine| *machine = Machine::new(set, kernels.is_centred()));
-    Ring { set, kernels }
+    ring(set, kernels)
 }
 
 /// A polynomial, each of whose coefficients may be anything in `span`.
@@ -75,9 +78,9 @@ fn below(bound: u32) -> Span {
     0..=i128::from(bound) - 1
 }
 
-fn narrow(Ring { set, kernels }: Ring<'_>) -> Span {
-    let start = i128::from(narrow_start(kernels, set.roots.q));
-    start..=start + 2 * i128::from(set.roots.q) - 1
+fn narrow(Ring { set, kernels, .. }: Ring<'_>) -> Span {
+    let start = i128::from(narrow_start(kernels, set.q()));
+    start..=start + 2 * i128::from(set.q()) - 1
 }
 
 fn at_most(magnitude: u32) -> Span {
@@ -96,12 +99,12 @@ fn demand<T: Lane>(what: &str, lanes: &[T], stated: Span) {
 }
 
 /// Their linearity is what lets the `transforms` claim check only a basis.
-fn transforms(ring @ Ring { set, kernels }: Ring<'_>) {
-    let q = set.roots.q;
+fn transforms(ring @ Ring { set, kernels, .. }: Ring<'_>) {
+    let q = set.q();
     let (mut values, mut poly) = (vec![0; set.n()], inputs(set, narrow(ring)));
-    kernels.forward(set.roots, &inputs(set, at_most(q - 1)), &mut values);
+    kernels.forward(roots(set), &inputs(set, at_most(q - 1)), &mut values);
     demand("a transform", &values, below(4 * q));
-    kernels.inverse(set.roots, &mut poly);
+    kernels.inverse(roots(set), &mut poly);
     demand("an inverse transform", &poly, narrow(ring));
     for residue in [residues(&values), residues(&poly)].concat() {
         assert!(residue.offset() == Some(0), "a transform of {set} is not linear: {residue:?}");
@@ -109,8 +112,8 @@ fn transforms(ring @ Ring { set, kernels }: Ring<'_>) {
 }
 
 /// Their residues are short enough to compare as polynomials in the inputs.
-fn pointwise(ring @ Ring { set, kernels }: Ring<'_>) {
-    let (roots, q) = (set.roots, set.roots.q);
+fn pointwise(ring @ Ring { set, kernels, .. }: Ring<'_>) {
+    let (roots, q) = (roots(set), set.q());
     let each = |x: &[Residue], y: &[Residue], operation: fn(&Residue, &Residue, u64) -> Residue| {
         Vec::from_iter(zip(x, y).map(|(x, y)| operation(x, y, q.into())))
     };
@@ -147,7 +150,7 @@ fn pointwise(ring @ Ring { set, kernels }: Ring<'_>) {
 
 /// The calls that `scheme/` makes of the ring, from whatever a key or a signature can decode to.
 fn scheme(ring: Ring<'_>) {
-    let (set, q) = (ring.set, ring.set.roots.q);
+    let (set, q) = (ring.set, ring.set.q());
     let transform = |span| {
         let mut out = vec![0; set.n()];
         ring.transform(Poly::wrap_ref(&inputs(set, span)), Transform::wrap_mut(&mut out));
@@ -169,18 +172,18 @@ fn scheme(ring: Ring<'_>) {
     let (z, c) = (transform(at_most(1 << (set.z_bits() - 1))), transform(at_most(1)));
     let pairs = [Pair { prepared: &a.0, plain: &z }, Pair { prepared: &t.0, plain: &c }];
     let (mut v, mut w) = (vec![0; set.n()], vec![0; set.n()]);
-    ring.kernels.multiply(set.roots, pairs[0], &mut v);
-    ring.kernels.multiply_two(set.roots, pairs, &mut w);
+    ring.kernels.multiply(roots(set), pairs[0], &mut v);
+    ring.kernels.multiply_two(roots(set), pairs, &mut w);
     for (name, mut values) in [("v", v), ("w", w)] {
-        ring.kernels.inverse(set.roots, &mut values);
+        ring.kernels.inverse(roots(set), &mut values);
         demand(name, &values, narrow(ring));
     }
 }
 
 /// Scalar code masks the limbs and applies the signs. A stream of zeros leaves every sign alone.
-fn sampler(Ring { set, kernels }: Ring<'_>, limb_bits: usize) {
+fn sampler(Ring { set, kernels, .. }: Ring<'_>, limb_bits: usize) {
     machine(|machine| machine.scalar_words = Some(below(1 << limb_bits)));
     let mut magnitudes = [0; 256];
-    kernels.gaussian(set.cdt, &vec![0; 256 * set.cdt.sample_bytes], &mut magnitudes);
+    kernels.gaussian(cdt(set), &vec![0; 256 * set.gaussian.sample_bytes()], &mut magnitudes);
     demand("a sample's magnitude", &magnitudes, below(1 << (set.secret_bits - 1)));
 }

@@ -7,7 +7,7 @@ use super::back_ends;
 use crate::ParameterSet;
 use crate::backend::Kernels;
 use crate::claim::{Claim, Fault};
-use crate::testing::{all_kernels, distinct, named, narrow_start};
+use crate::testing::{all_kernels, distinct, named, narrow_start, roots};
 
 /// Long enough for the widest loop that the compiler makes of a kernel.
 const BATCH: usize = 64;
@@ -17,7 +17,7 @@ pub const ROUNDING: Claim = Claim {
     grade: "proved",
     kernels: &["round"],
     check: || {
-        distinct(|set| (set.roots.q, set.bounds.d)).iter().for_each(|set| rounding(set, 0));
+        distinct(|set| (set.q(), set.bounds.d)).iter().for_each(|set| rounding(set, 0));
         format!("centring and rounding of every narrow value, on {}", back_ends())
     },
     faults: &[Fault { name: "a tie off by one", check: || rounding(&small(), 1), symptom: "high" }],
@@ -53,7 +53,7 @@ pub const W_TEST: Claim = Claim {
     grade: "proved",
     kernels: &["is_well_rounded"],
     check: || {
-        for set in distinct(|set| (set.roots.q, set.bounds.d, set.bounds.e)) {
+        for set in distinct(|set| (set.q(), set.bounds.d, set.bounds.e)) {
             is_well_rounded(&set, set.bounds.e);
         }
         format!("every w = v − ec, on {}", back_ends())
@@ -79,7 +79,7 @@ fn centred(x: i32, m: i32) -> i32 {
 
 /// The kernel gets each value plus `shift`, which is zero but for a planted fault.
 fn rounding(set: &ParameterSet, shift: i32) {
-    let (q, d) = (set.roots.q as i32, set.bounds.d);
+    let (q, d) = (set.q() as i32, set.bounds.d);
     let back_ends = Vec::from_iter(all_kernels());
     for first in (-q / 2..=q / 2).step_by(BATCH) {
         let values: [i32; BATCH] = from_fn(|i| (first + i as i32).min(q / 2));
@@ -89,7 +89,7 @@ fn rounding(set: &ParameterSet, shift: i32) {
             // Each residue has two narrow values.
             for multiple in [0, q].map(|multiple| multiple + narrow_start(kernels, q as u32)) {
                 let (mut lazy, mut high) = (least.map(|x| (x + multiple) as u32), [0; BATCH]);
-                kernels.round(set.roots, d, &mut lazy, &mut high);
+                kernels.round(roots(set), d, &mut lazy, &mut high);
                 assert!(high == expected, "high({first}…) of {set} on {}", kernels.name());
                 let is_centred = shift != 0 || lazy == values.map(|x| x as u32);
                 assert!(is_centred, "centring {first}… of {set} on {}", kernels.name());
@@ -156,7 +156,7 @@ fn uses_of_is_within(set: &ParameterSet) -> [(RangeInclusive<i32>, u32); 3] {
     [
         (-most_z..=most_z, set.z_bound()),
         (-b..=b + 1, set.bounds.b),
-        (0..=(1 << set.t_bits()) - 1, (set.roots.q - 1) >> set.t_shift()),
+        (0..=(1 << set.t_bits()) - 1, (set.q() - 1) >> set.t_shift()),
     ]
 }
 
@@ -169,7 +169,7 @@ fn is_within(domain: RangeInclusive<i32>, bound: u32, kernel_s_bound: u32) {
 
 /// Each `w` comes with one `ec`, taken in turn. One that must fail also comes with both extremes.
 fn is_well_rounded(set: &ParameterSet, kernel_s_margin: u32) {
-    let (q, d, margin) = (set.roots.q as i32, set.bounds.d, set.bounds.e as i32);
+    let (q, d, margin) = (set.q() as i32, set.bounds.d, set.bounds.e as i32);
     let test: Test<'_> =
         &|kernels, v, ec| kernels.is_well_rounded(v, ec, q as u32, d, kernel_s_margin);
     let (mut verdicts, mut turn) = (Verdicts::new(test), 0);

@@ -12,7 +12,7 @@ use crate::backend::simd::{Simd, Words};
 use crate::backend::{self, MAX_LANES, States};
 use crate::claim::{Claim, Fault};
 use crate::params::roots::{SIDE, Tile};
-use crate::testing::{all_kernels, bytes, distinct, rng};
+use crate::testing::{all_kernels, bytes, distinct, rng, roots};
 
 pub const CLAIM: Claim = Claim {
     name: "methods",
@@ -66,7 +66,7 @@ fn on_each_back_end() {
 
 /// Every pair of edge values, and then random ones.
 static PAIRS: LazyLock<Vec<(u32, u32)>> = LazyLock::new(|| {
-    let moduli = distinct(|set| set.roots.q).into_iter().map(|set| set.roots.q);
+    let moduli = distinct(|set| set.q()).into_iter().map(|set| set.q());
     let centres = (0..32).map(|bit| 1 << bit).chain(moduli.flat_map(|q| [q, 2 * q, 4 * q]));
     let edges = Vec::from_iter(centres.flat_map(|x| [x - 1, x, x + 1]).flat_map(|x| [x, !x]));
     let all = edges.iter().flat_map(|&x| edges.iter().map(move |&y| (x, y)));
@@ -146,7 +146,7 @@ fn arithmetic<S: Simd>(simd: S, back_end: &str) {
             Some((u64::from(x) >> (y & bits)) as u32)
         });
     }
-    for roots in distinct(|set| set.roots.q).iter().map(|set| set.roots) {
+    for roots in distinct(|set| set.q()).iter().map(|set| roots(set)) {
         let method = |s: S, x, y| {
             let sum = s.add_wide(s.mul_wide(x, y), s.mul_wide(x, s.splat(1)));
             s.montgomery(sum, s.splat(roots.q), s.splat(roots.minus_q_inverse))

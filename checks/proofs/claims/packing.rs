@@ -53,7 +53,7 @@ fn uses(set: &ParameterSet) -> [(u32, Reading); 7] {
         (set.t_bits(), Reading::Unsigned),
         (SPLIT_BITS, Reading::Unsigned),
         (24, Reading::Mask(set.bounds.b)),
-        (set.q_bits().next_multiple_of(8), Reading::Below(set.roots.q)),
+        (set.q_bits().next_multiple_of(8), Reading::Below(set.q())),
     ]
 }
 

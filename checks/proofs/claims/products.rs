@@ -10,15 +10,16 @@ use crate::models::terms::Terms;
 use crate::params::roots::{Roots, Twiddle};
 use crate::{ParameterSet, testing};
 
-const P_III: &Roots = ParameterSet::P_III.roots;
+const P_III: &Roots = testing::roots(&ParameterSet::P_III);
 
 pub const CLAIM: Claim = Claim {
     name: "products",
     grade: "proved",
     kernels: &[],
     check: || {
-        let sets = testing::distinct(|set| set.roots.q);
-        for ParameterSet { roots, .. } in &sets {
+        let sets =
+            [testing::distinct(|set| set.q()), testing::random_sets::with_kept_tables()].concat();
+        for roots in sets.iter().map(testing::roots) {
             shoup::<false>(roots, 2 * roots.q);
             shoup::<true>(roots, roots.q);
             montgomery(roots.q, roots.minus_q_inverse);

@@ -7,8 +7,8 @@ use bytemuck::TransparentWrapper;
 use super::back_ends;
 use crate::ParameterSet;
 use crate::claim::{Claim, Fault};
-use crate::ring::{Challenge, Poly, Ring, SmallFactor, SmallProduct};
-use crate::testing::{all_kernels, one_set_per_ring, polys, rng, schoolbook};
+use crate::ring::{Challenge, Poly, SmallFactor, SmallProduct};
+use crate::testing::{all_kernels, one_set_per_ring, polys, ring, rng, roots, schoolbook};
 
 pub const CLAIM: Claim = Claim {
     name: "sums",
@@ -39,10 +39,10 @@ fn products(set: &ParameterSet, most: u32) {
         let (mut c, mut dense) = (Challenge::ZERO, vec![0; n]);
         c.push(position, sign < 0);
         dense[position] = sign;
-        let product = schoolbook(set.roots, &dense, &f);
+        let product = schoolbook(roots(set), &dense, &f);
         let expected = Vec::from_iter(zip(&y, product).map(|(y, term)| y + term as i32));
         for kernels in all_kernels() {
-            let (ring, mut small, mut z) = (Ring { set, kernels }, vec![0; n], vec![0; n]);
+            let (ring, mut small, mut z) = (ring(set, kernels), vec![0; n], vec![0; n]);
             let small = SmallProduct::wrap_mut(&mut small);
             SmallFactor::new(ring, Poly::wrap_ref(&f), fits_bytes).times(ring, &c, small);
             ring.add_small(Poly::wrap_ref(&y), small, Poly::wrap_mut(&mut z));
@@ -64,7 +64,7 @@ fn top_sums(set: &ParameterSet) {
             magnitudes.sort_unstable();
             let expected: u32 = magnitudes.iter().rev().take(set.bounds.h as usize).sum();
             for kernels in all_kernels() {
-                let found = Ring { set, kernels }.top_sum(Poly::wrap_ref(&poly));
+                let found = ring(set, kernels).top_sum(Poly::wrap_ref(&poly));
                 assert_eq!(found, expected, "the bound of {set} on {}", kernels.name());
             }
         }

@@ -5,8 +5,8 @@ use std::iter::zip;
 use super::back_ends;
 use crate::backend::Kernels;
 use crate::claim::{Claim, Fault};
-use crate::params::roots::{Roots, SIDE, Twiddles, power, reverse_bits, signed_by_ones};
-use crate::testing::{all_kernels, one_set_per_ring};
+use crate::params::roots::{Roots, SIDE, power, reverse_bits, signed_by_ones};
+use crate::testing::{all_kernels, one_set_per_ring, roots};
 use crate::{Backend, ParameterSet};
 
 pub const CLAIM: Claim = Claim {
@@ -15,7 +15,7 @@ pub const CLAIM: Claim = Claim {
     kernels: &["forward", "inverse", "transpose_tiles"],
     check: || {
         for set in one_set_per_ring() {
-            all_kernels().for_each(|kernels| check(set.roots, kernels));
+            all_kernels().for_each(|kernels| check(roots(&set), kernels));
         }
         format!("they evaluate at the specification's points, and undo that, on {}", back_ends())
     },
@@ -70,10 +70,8 @@ fn check(roots: &Roots, kernels: &dyn Kernels) {
 
 /// One twiddle and its companion are replaced by their neighbours.
 fn wrong_twiddle() {
-    let sound = ParameterSet::P_III.roots;
-    let tiles = sound.inverse.tiles.to_vec().leak();
-    let row = &mut tiles[5].0[11];
+    let mut roots = Roots::compute(ParameterSet::P_III.ring);
+    let row = &mut roots.inverse.tiles.to_mut()[5].0[11];
     (row.value[3], row.quotient[3]) = (row.value[4], row.quotient[4]);
-    let (forward, inverse) = (Twiddles { ..sound.forward }, Twiddles { tiles, ..sound.inverse });
-    check(&Roots { forward, inverse, tower: None, ..*sound }, Backend::default().0);
+    check(&roots, Backend::default().0);
 }

@@ -16,6 +16,7 @@ use crate::backend::table::compile_kernels;
 use crate::backend::{Kernels, State, States};
 use crate::params::ParameterSet;
 use crate::params::roots::{Tile, power};
+use crate::testing::{cdt, roots};
 
 pub type Span = RangeInclusive<i128>;
 /// The index of a value, with the top bit set.
@@ -76,9 +77,10 @@ fn addresses<T>(table: &[T]) -> Range<usize> {
 
 impl Machine {
     pub fn new(set: &ParameterSet, is_centred: bool) -> Self {
-        let [forward, inverse] = [set.roots.forward.tiles, set.roots.inverse.tiles].map(addresses);
-        let tables = vec![forward, inverse, addresses(&set.roots.scales), addresses(set.cdt.tree)];
-        Self { q: set.roots.q.into(), is_centred, tables, ..Self::default() }
+        let roots = roots(set);
+        let [forward, inverse] = [&roots.forward, &roots.inverse].map(|way| addresses(&way.tiles));
+        let tables = vec![forward, inverse, addresses(&roots.scales), addresses(&cdt(set).tree)];
+        Self { q: set.q().into(), is_centred, tables, ..Self::default() }
     }
 
     pub fn value(&self, handle: Handle) -> &Value {

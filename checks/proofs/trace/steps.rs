@@ -9,7 +9,7 @@ use crate::backend::{Field, Kernels, MAX_LANES, Pair, States};
 use crate::buffer::Buffer;
 use crate::models::KERNELS;
 use crate::params::roots::MAX_DEGREE;
-use crate::testing::named;
+use crate::testing::{cdt, named, roots};
 
 /// The default set runs every kernel. The others add each remaining path: an even number of
 /// layers, a tower, and each shape of table.
@@ -48,7 +48,7 @@ pub fn each_step(kernels: &dyn Kernels, observe: &mut dyn FnMut(&str, &mut dyn F
 
 /// The values are not kept in their ranges, since no kernel's path may depend on that either.
 fn call(kernels: &dyn Kernels, set: &ParameterSet, name: &str, memory: &mut [u32]) {
-    let (roots, bounds, n) = (set.roots, set.bounds, set.n());
+    let (roots, bounds, n) = (roots(set), set.bounds, set.n());
     let (out, rest) = memory.split_at_mut(n);
     let (words, bytes, small): (_, &[u8], &[i16]) =
         (&rest[..n], cast_slice(rest), cast_slice(rest));
@@ -102,7 +102,7 @@ fn call(kernels: &dyn Kernels, set: &ParameterSet, name: &str, memory: &mut [u32
         }),
         "gaussian" => {
             let out = cast_slice_mut(&mut out[..256]);
-            kernels.gaussian(set.cdt, &bytes[..256 * set.cdt.sample_bytes], out);
+            kernels.gaussian(cdt(set), &bytes[..256 * set.gaussian.sample_bytes()], out);
         }
         PLANTED_BRANCH => _ = black_box(bytes[..64].iter().position(|&byte| byte != 0)),
         PLANTED_INDEX => _ = black_box(bytes[usize::from(bytes[0])]),

@@ -27,6 +27,7 @@ type Work = Box<dyn FnMut(&[u8])>;
 /// Between them, these use every kernel that sees a secret.
 pub fn secret_steps(set: ParameterSet, Backend(kernels): Backend) -> Vec<Step> {
     let n = set.n();
+    let (roots, cdt) = set.compiled_roots.zip(set.compiled_cdt).expect("a named set");
     let step = |name, input_len, run: Work| Step { name, input_len, run };
 
     let hash = move |input: &[u8]| {
@@ -43,18 +44,18 @@ pub fn secret_steps(set: ParameterSet, Backend(kernels): Backend) -> Vec<Step> {
 
     let mut polys = SecretRows::<Poly>::secret(1, n);
     let gauss = move |input: &[u8]| {
-        let ring = Ring { set: &set, kernels };
+        let ring = Ring { set: &set, roots, kernels };
         let poly = polys.only();
-        sample::gauss::from_stream(ring, input, poly);
+        sample::gauss::from_stream(ring, cdt, input, poly);
         black_box(ring.top_sum(poly));
     };
 
-    let a = sample::expand_a(Ring { set: &set, kernels }, &[0; 32]);
+    let a = sample::expand_a(Ring { set: &set, roots, kernels }, &[0; 32]);
     let poly = move || SecretRows::<Poly>::secret(1, n);
     let (mut y, mut v, mut y_hat) = (poly(), poly(), SecretRows::<Transform>::secret(1, n));
     let mut bytes = Buffer::new(4 * n);
     let commit = move |input: &[u8]| {
-        let ring = Ring { set: &set, kernels };
+        let ring = Ring { set: &set, roots, kernels };
         let (y, v, y_hat) = (y.only(), v.only(), y_hat.only());
         kernels.unpack(input, Field::signed(set.z_bits()), &mut y.0);
         ring.transform(y, y_hat);
@@ -65,12 +66,12 @@ pub fn secret_steps(set: ParameterSet, Backend(kernels): Backend) -> Vec<Step> {
     };
 
     // Zeros pass both tests, and random values fail them early.
-    let c = sample::challenge(Ring { set: &set, kernels }, &[0; 32]);
+    let c = sample::challenge(Ring { set: &set, roots, kernels }, &[0; 32]);
     let small_len = set.packed_bytes(5);
     let (mut s, mut y, mut z) = (poly(), poly(), poly());
     let mut small = Buffer::new(n);
     let respond = move |input: &[u8]| {
-        let ring = Ring { set: &set, kernels };
+        let ring = Ring { set: &set, roots, kernels };
         let (s, y, z) = (s.only(), y.only(), z.only());
         let small = SmallProduct::wrap_mut(&mut small);
         kernels.unpack(&input[..small_len], Field::signed(5), &mut s.0);

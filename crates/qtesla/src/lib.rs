@@ -59,6 +59,7 @@ mod error;
 pub mod keyfile;
 mod keys;
 mod names;
+#[cfg_attr(not(feature = "paramfile"), allow(dead_code, reason = "only a file states a whole set"))]
 mod params;
 mod random;
 #[cfg(feature = "research")]

@@ -29,18 +29,24 @@ fn array(values: impl IntoIterator<Item = i32>) -> Vec<u8> {
 
 /// A parameter set in the core.
 #[pyclass(frozen)]
-struct Scheme(ParameterSet);
+struct Scheme(ParameterSet, research::Bench);
+
+impl From<ParameterSet> for Scheme {
+    fn from(set: ParameterSet) -> Self {
+        Self(set, research::Bench::new(set))
+    }
+}
 
 #[pymethods]
 impl Scheme {
     #[new]
     fn new(name: &str) -> PyResult<Self> {
-        name.parse().map(Self).map_err(exception)
+        name.parse::<ParameterSet>().map(Self::from).map_err(exception)
     }
 
     #[staticmethod]
     fn from_toml(file: &[u8]) -> PyResult<Self> {
-        ParameterSet::from_toml(file).map(Self).map_err(exception)
+        ParameterSet::from_toml(file).map(Self::from).map_err(exception)
     }
 
     #[staticmethod]
@@ -56,9 +62,12 @@ impl Scheme {
         (self.0.status().to_string(), self.0.status_reason())
     }
 
-    fn numbers(&self) -> BTreeMap<&'static str, u64> {
-        let bounds = self.0.bounds().lettered().map(|(letter, value)| (letter, value.into()));
-        research::shape(&self.0).into_iter().chain(bounds).collect()
+    fn numbers(&self) -> BTreeMap<&'static str, u32> {
+        research::shape(&self.0).chain(self.0.bounds().lettered()).collect()
+    }
+
+    fn to_toml(&self) -> String {
+        self.0.to_toml()
     }
 
     fn sizes(&self) -> (usize, usize, usize) {
@@ -70,26 +79,26 @@ impl Scheme {
     }
 
     fn gaussians(&self, seeds: Vec<Seed>) -> Vec<u8> {
-        array(seeds.iter().flat_map(|seed| research::gaussian(&self.0, seed)))
+        array(seeds.iter().flat_map(|seed| self.1.gaussian(seed)))
     }
 
     fn masks(&self, seeds: Vec<Seed>) -> Vec<u8> {
-        array(seeds.iter().flat_map(|seed| research::mask(&self.0, seed)))
+        array(seeds.iter().flat_map(|seed| self.1.mask(seed)))
     }
 
     fn top_sums(&self, seeds: Vec<Seed>) -> Vec<u32> {
-        let sum = |seed| research::top_sum(&self.0, &research::gaussian(&self.0, seed));
+        let sum = |seed| self.1.top_sum(&self.1.gaussian(seed));
         seeds.iter().map(sum).collect()
     }
 
     fn products(&self, seed_a: Seed, y: &[u8]) -> PyResult<Vec<u8>> {
         let y = Vec::from_iter(y.as_chunks().0.iter().copied().map(i32::from_le_bytes));
         let numbers = self.numbers();
-        let is_reduced = |x: &i32| u64::from(x.unsigned_abs()) < numbers["q"];
-        if y.len() as u64 != numbers["n"] || !y.iter().all(is_reduced) {
+        let is_reduced = |x: &i32| x.unsigned_abs() < numbers["q"];
+        if y.len() != numbers["n"] as usize || !y.iter().all(is_reduced) {
             return Err(PyValueError::new_err("y needs n coefficients, each of magnitude below q"));
         }
-        Ok(array(research::products(&self.0, &seed_a, &y)))
+        Ok(array(self.1.products(&seed_a, &y)))
     }
 
     /// For each seed, the attempts of a real signature under one key, and whether a trial `z` passed.

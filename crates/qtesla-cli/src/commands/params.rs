@@ -79,6 +79,7 @@ fn show_scheme(scheme: Algorithm, as_json: bool) -> Result<()> {
             "category": null,
             "aliases": [],
             "round2": null,
+            "toml": null,
         }]));
     }
     let headings = ["name", "status", "public key", "signature"].map(String::from);
@@ -123,5 +124,6 @@ fn describe(set: &ParameterSet) -> Value {
         "category": set.category(),
         "aliases": Value::from_iter(aliases),
         "round2": set.round2().map(|older| older.name()),
+        "toml": set.oid().is_none().then(|| set.to_toml()),
     })
 }

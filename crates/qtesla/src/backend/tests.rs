@@ -9,7 +9,7 @@ use rand::RngExt;
 
 use super::{BYTE_BIAS, Backend, Field, Kernels, MAX_LANES, Pair, States};
 use crate::testing::{
-    all_kernels, bytes, centred, narrow_start, one_set_per_ring, polys, rng, transforms,
+    all_kernels, bytes, centred, narrow_start, one_set_per_ring, polys, rng, roots, transforms,
 };
 use crate::{Error, ParameterSet};
 
@@ -111,7 +111,7 @@ fn keccak_agrees_for_any_number_of_lanes() {
 #[test]
 fn transforms_agree_up_to_their_stated_bounds() {
     let mut rng = rng();
-    for ParameterSet { roots, .. } in one_set_per_ring() {
+    for roots in one_set_per_ring().iter().map(roots) {
         let (n, q) = (roots.n, i64::from(roots.q));
         for poly in polys(&mut rng, n, 1 - q..=q - 1) {
             all_agree(|k| reduced(filled(n, |out| k.forward(roots, &poly, out)), roots.q));
@@ -130,7 +130,7 @@ fn transforms_agree_up_to_their_stated_bounds() {
 #[test]
 fn pointwise_products_agree_up_to_their_stated_bounds() {
     let mut rng = rng();
-    for ParameterSet { roots, .. } in one_set_per_ring() {
+    for roots in one_set_per_ring().iter().map(roots) {
         let (n, q) = (roots.n, roots.q);
         for values in transforms(&mut rng, n, 4 * q) {
             all_agree(|kernels| changed(&values, |values| kernels.prepare(roots, values)));
@@ -153,7 +153,7 @@ fn pointwise_products_agree_up_to_their_stated_bounds() {
 #[test]
 fn sums_follow_their_definitions() {
     let mut rng = rng();
-    for ParameterSet { roots, .. } in one_set_per_ring() {
+    for roots in one_set_per_ring().iter().map(roots) {
         let (n, q) = (roots.n, roots.q as i32);
         let lazy = transforms(&mut rng, n, 2 * roots.q);
         let mut draw = |most: i32| polys(&mut rng, n, (-most).into()..=most.into());
@@ -187,7 +187,7 @@ fn sums_follow_their_definitions() {
 
 /// Each value within two of `±q/2`, of a tie, or of `margin` from either.
 fn edges(set: &ParameterSet, margin: i32) -> Vec<i32> {
-    let (half_q, half) = (set.roots.q as i32 / 2, 1 << (set.bounds.d - 1));
+    let (half_q, half) = (set.q() as i32 / 2, 1 << (set.bounds.d - 1));
     let ties = (half..half_q).step_by(2 * half as usize).chain([half_q]);
     let near = ties.flat_map(|tie| [tie - margin, tie, tie + margin]).flat_map(|x| x - 2..=x + 2);
     near.filter(|&x| x <= half_q).flat_map(|x| [x, -x]).collect()
@@ -197,7 +197,7 @@ fn edges(set: &ParameterSet, margin: i32) -> Vec<i32> {
 fn rounding_follows_the_specification_at_every_boundary() {
     let mut rng = rng();
     for set in one_set_per_ring() {
-        let (q, d, margin) = (set.roots.q, set.bounds.d, set.bounds.e as i32);
+        let (q, d, margin) = (set.q(), set.bounds.d, set.bounds.e as i32);
         let low = |x: i32| centred(x.into(), 1 << d) as i32;
         let mut values = edges(&set, margin);
         values.resize(values.len().next_multiple_of(64), 0);
@@ -208,7 +208,7 @@ fn rounding_follows_the_specification_at_every_boundary() {
             all_give(&(values.clone(), high.clone()), |kernels| {
                 let mut lazy = narrow(kernels, &lazy, q);
                 let high =
-                    filled(values.len(), |high| kernels.round(set.roots, d, &mut lazy, high));
+                    filled(values.len(), |high| kernels.round(roots(&set), d, &mut lazy, high));
                 (lazy.iter().map(|&x| x as i32).collect(), high)
             });
         }

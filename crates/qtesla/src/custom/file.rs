@@ -5,14 +5,17 @@ use alloc::string::String;
 
 use toml::{Table, Value};
 
+use super::whole::Stated;
 use crate::error::{Error, Quoted, Result};
-use crate::params::ParameterSet;
+use crate::params::cdt::Comparison;
+use crate::params::{Bounds, ParameterSet};
 use crate::text;
 
 impl ParameterSet {
-    /// Reads a parameter file: `base` names a set, and any of `L_E`, `L_S`, `E`, `S`, `B`, `d`
-    /// and `h` replace its bounds, as in [`with_bounds`](Self::with_bounds). An optional `name`
-    /// is a label for people.
+    /// Reads a parameter file. Either `base` names a set, and any of `L_E`, `L_S`, `E`, `S`, `B`,
+    /// `d` and `h` replace its bounds, as in [`with_bounds`](Self::with_bounds). Or the file states
+    /// a whole set: all of those bounds, `n`, `k`, `q`, `sigma`, `precision`, `shake` and
+    /// `digest_bytes`. `name`, `security` and `provable` are labels, which change nothing.
     ///
     /// ```
     /// let file = b"base = 'qTESLA-p-I'\nL_S = 600\nS = 600";
@@ -29,31 +32,130 @@ impl ParameterSet {
             fault(format!("line {line} is not valid TOML: {}", error.message().escape_debug()))
         })?;
 
-        let base =
-            table.get("base").map(|name| string("base", name)?.parse::<Self>()).transpose()?;
-        let mut bounds = base.unwrap_or_default().bounds;
         for (key, value) in &table {
-            match key.as_str() {
-                "base" | "name" => drop(string(key, value)?),
-                "L_E" => bounds.l_e = number(key, value)?,
-                "L_S" => bounds.l_s = number(key, value)?,
-                "E" => bounds.e = number(key, value)?,
-                "S" => bounds.s = number(key, value)?,
-                "B" => bounds.b = number(key, value)?,
-                "d" => bounds.d = number(key, value)?,
-                "h" => bounds.h = number(key, value)?,
-                _ => {
-                    let known = "base, name, L_E, L_S, E, S, B, d and h";
-                    return Err(fault(format!(
-                        "unknown key {}; the keys are {known}",
-                        Quoted(key)
-                    )));
-                }
-            }
+            check_entry(key, value, table.contains_key("base"))?;
         }
-        let missing = "\"base\" is missing; add a line such as base = \"qTESLA-p-III\"";
-        base.ok_or_else(|| fault(missing.into()))?.with_bounds(bounds)
+        let file = File(table);
+        match file.0.get("base") {
+            Some(name) => {
+                let base: Self = string("base", name)?.parse()?;
+                base.with_bounds(file.bounds(Some(base.bounds))?)
+            }
+            None if SHAPE.iter().any(|key| file.0.contains_key(*key)) => file.whole()?.check(),
+            None => Err(fault(
+                "\"base\" is missing; add a line such as base = \"qTESLA-p-III\", or state a whole set".into(),
+            )),
+        }
     }
+}
+
+const BOUNDS: [&str; 7] = ["L_E", "L_S", "E", "S", "B", "d", "h"];
+const SHAPE: [&str; 12] = [
+    "n",
+    "k",
+    "q",
+    "sigma",
+    "precision",
+    "shake",
+    "digest_bytes",
+    "root",
+    "theta",
+    "gen_a_blocks",
+    "rows",
+    "comparison",
+];
+
+fn check_entry(key: &str, value: &Value, has_base: bool) -> Result<()> {
+    match key {
+        _ if has_base && SHAPE.contains(&key) => Err(fault(format!(
+            "{key:?} cannot stand beside \"base\", which fixes it; state a whole set, as `qtesla-lab derive` writes one"
+        ))),
+        "base" | "name" | "comparison" => string(key, value).map(drop),
+        "provable" => {
+            value.as_bool().map(drop).ok_or_else(|| wrong_type(key, "true or false", value))
+        }
+        "sigma" => hundredths(value).map(drop),
+        _ if key == "security" || BOUNDS.contains(&key) || SHAPE.contains(&key) => {
+            number(key, value).map(drop)
+        }
+        _ => Err(fault(format!(
+            "unknown key {}; the keys are base, name, security, provable, {}, and without a base {}",
+            Quoted(key),
+            BOUNDS.join(", "),
+            SHAPE.join(", ")
+        ))),
+    }
+}
+
+struct File(Table);
+
+impl File {
+    fn optional(&self, key: &str) -> Result<Option<u32>> {
+        self.0.get(key).map(|value| number(key, value)).transpose()
+    }
+
+    fn required(&self, key: &str) -> Result<&Value> {
+        let missing =
+            || fault(format!("{key:?} is missing, and a set without a base must state it"));
+        self.0.get(key).ok_or_else(missing)
+    }
+
+    fn number(&self, key: &str) -> Result<u32> {
+        number(key, self.required(key)?)
+    }
+
+    fn bounds(&self, base: Option<Bounds>) -> Result<Bounds> {
+        let mut values = [0; BOUNDS.len()];
+        for (index, key) in BOUNDS.into_iter().enumerate() {
+            values[index] = match base {
+                Some(base) => self.optional(key)?.unwrap_or(base.lettered()[index].1),
+                None => self.number(key)?,
+            };
+        }
+        let [l_e, l_s, e, s, b, d, h] = values;
+        Ok(Bounds { l_e, l_s, e, s, b, d, h })
+    }
+
+    fn whole(&self) -> Result<Stated> {
+        let comparison = match self.0.get("comparison").and_then(Value::as_str) {
+            None | Some("exact") => Comparison::Exact,
+            Some("inexact") => Comparison::Inexact,
+            Some(other) => {
+                return Err(fault(format!(
+                    "\"comparison\" is {}, not \"exact\" or \"inexact\"",
+                    Quoted(other)
+                )));
+            }
+        };
+        Ok(Stated {
+            n: self.number("n")?,
+            k: self.number("k")?,
+            q: self.number("q")?,
+            sigma_hundredths: hundredths(self.required("sigma")?)?,
+            precision: self.number("precision")?,
+            shake: self.number("shake")?,
+            digest_bytes: self.number("digest_bytes")?,
+            bounds: self.bounds(None)?,
+            comparison,
+            root: self.optional("root")?,
+            theta: self.optional("theta")?,
+            gen_a_blocks: self.optional("gen_a_blocks")?,
+            rows: self.optional("rows")?,
+        })
+    }
+}
+
+/// The tables follow from σ exactly, so it must be a short decimal.
+fn hundredths(value: &Value) -> Result<u32> {
+    let sigma = value.as_float().or(value.as_integer().map(|whole| whole as f64));
+    let sigma = sigma.ok_or_else(|| wrong_type("sigma", "a number", value))?;
+    let hundredths = (100.0 * sigma + 0.5) as u32;
+    let is_exact = f64::from(hundredths) / 100.0 == sigma;
+    is_exact.then_some(hundredths).ok_or_else(|| {
+        fault(format!(
+            "\"sigma\" is {sigma:?}, but must be a small positive number with at most two decimals"
+        ))
+    })
 }
 
 fn fault(problem: String) -> Error {

@@ -1,12 +1,10 @@
-//! Sets with changed bounds, for research.
-
-#[cfg(feature = "paramfile")]
-mod file;
+//! Custom sets: a named set with other bounds, or a set that is stated in full.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::params::{Bounds, MAX_WEIGHT, ParameterSet};
 
 /// Below this, the 256 attempts that one seed allows would fail too often.
@@ -16,10 +14,17 @@ macro_rules! require {
     ($condition:expr, $($violated:tt)+) => {
         let holds: bool = $condition;
         if !holds {
-            return Err(Error::InvalidParameters { condition: format!($($violated)+) });
+            return Err($crate::Error::InvalidParameters { condition: alloc::format!($($violated)+) });
         }
     };
 }
+
+#[cfg(feature = "paramfile")]
+mod file;
+#[cfg(all(test, feature = "paramfile"))]
+mod tests;
+#[cfg(feature = "paramfile")]
+mod whole;
 
 impl ParameterSet {
     /// Derives a custom set, whose keys can only be stored raw. It is
@@ -51,10 +56,26 @@ impl ParameterSet {
         Ok(set)
     }
 
+    /// A parameter file for this set, with every default written out. For a named set, the file
+    /// gives a custom set with the same bounds.
+    pub fn to_toml(&self) -> String {
+        let line = |(key, value): (&str, u32)| match key {
+            "sigma" => format!("sigma = {}\n", f64::from(value) / 100.0),
+            "comparison" => format!("comparison = \"{}\"\n", self.gaussian.comparison.name()),
+            "theta" if value == 0 => String::new(),
+            _ => format!("{key} = {value}\n"),
+        };
+        let start = match self.is_whole() {
+            true => String::from_iter(self.shape_numbers().map(line)),
+            false => format!("base = \"{}\"\n", self.base().unwrap_or(*self)),
+        };
+        start + &String::from_iter(self.bounds.lettered().map(line))
+    }
+
     /// The chance that one signing attempt is accepted, taking `w` to be uniform.
     pub fn predicted_acceptance(&self) -> f64 {
         let Bounds { e, b, d, .. } = self.bounds;
-        let q = self.roots.q;
+        let q = self.q();
         let z_share = f64::from(2 * self.z_bound() + 1) / f64::from(2 * b + 1);
 
         // Each period of 2^d keeps one run of values. Count the runs from the one around zero.
@@ -73,7 +94,7 @@ impl ParameterSet {
     fn check_margins(&self) -> Result<()> {
         let Bounds { l_e, l_s, e, s, .. } = self.bounds;
         // A product in a tower ring can use one coefficient twice.
-        let (growth, times) = if self.roots.tower.is_some() { (2, "2·") } else { (1, "") };
+        let (growth, times) = if self.ring.theta.is_some() { (2, "2·") } else { (1, "") };
         for (letter, margin, limit) in [('S', s, l_s), ('E', e, l_e)] {
             let most = i16::MAX as u32 / growth;
             require!(
@@ -91,7 +112,7 @@ impl ParameterSet {
 
     fn check_ranges(&self) -> Result<()> {
         let Bounds { e, s, b, d, h, .. } = self.bounds;
-        let half_q = self.roots.q / 2;
+        let half_q = self.q() / 2;
         require!((u64::from(b) + 1).is_power_of_two(), "B = {b} is not of the form 2^b − 1");
         require!(b < 1 << 23, "B = {b} must be below 2^23, as y is read from 3-byte words");
         require!(b < half_q, "B = {b} must be below q/2 = {half_q}");

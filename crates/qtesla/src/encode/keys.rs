@@ -39,7 +39,7 @@ impl PackedRow<'_> {
     pub fn read(self, ring: Ring<'_>, t_i: &mut Poly) -> Result<()> {
         let set = ring.set;
         ring.kernels.unpack(self.0, Field::unsigned(set.t_bits()), &mut t_i.0);
-        if !ring.is_within(t_i, (set.roots.q - 1) >> set.t_shift()) {
+        if !ring.is_within(t_i, (set.q() - 1) >> set.t_shift()) {
             return Err(Error::PublicKeyOutOfRange);
         }
         if set.split {

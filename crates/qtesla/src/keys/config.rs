@@ -89,7 +89,7 @@ impl Config {
         self.backend.0
     }
 
-    pub(crate) fn ring<'a>(&self, set: &'a ParameterSet) -> Ring<'a> {
-        Ring { set, kernels: self.kernels() }
+    pub(crate) fn with_ring<T>(&self, set: &ParameterSet, work: impl FnOnce(Ring<'_>) -> T) -> T {
+        work(Ring { set, roots: &set.roots(), kernels: self.kernels() })
     }
 }

@@ -4,12 +4,9 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::error::{Error, Result};
-use crate::params::{ParameterSet, Strength};
+use crate::params::{MAX_DIGEST_BYTES, ParameterSet, Strength};
 use crate::ring::Ring;
 use crate::xof::{self, Backlog, Sponge};
-
-/// The longest `G(m)`. The final revision uses its first 40 bytes.
-const DIGEST_BYTES: usize = 64;
 
 /// Hashes a message that arrives in pieces. With the `std` feature it is an `io::Write`.
 ///
@@ -35,12 +32,13 @@ pub struct MessageHasher {
 /// A hashed message, ready to be signed or verified under any key of the same set.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MessageDigest {
-    bytes: [u8; DIGEST_BYTES],
+    /// A set with a shorter `G(m)` takes the first of these.
+    bytes: [u8; MAX_DIGEST_BYTES],
     strength: Strength,
 }
 
 impl MessageHasher {
-    pub(super) fn new(Ring { set, kernels }: Ring<'_>) -> Self {
+    pub(super) fn new(Ring { set, kernels, .. }: Ring<'_>) -> Self {
         Self { sponge: Sponge::new(kernels, set.strength), strength: set.strength }
     }
 
@@ -86,7 +84,7 @@ impl MessageDigest {
         if self.strength != set.strength {
             return Err(Error::DigestMismatch);
         }
-        Ok(&self.bytes[..set.digest_bytes()])
+        Ok(&self.bytes[..set.digest_bytes])
     }
 }
 

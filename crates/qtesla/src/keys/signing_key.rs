@@ -52,9 +52,10 @@ impl SigningKey {
 
     fn derive(set: ParameterSet, seed: &Seed, config: &Config) -> Result<Self> {
         config.permits(&set)?;
-        let ring = config.ring(&set);
-        let plan = Plan::for_keygen(ring, &config.threads);
-        Ok(Self::new(schedule::keygen::generate(ring, seed, plan)?, config))
+        let pair = config.with_ring(&set, |ring| {
+            schedule::keygen::generate(ring, seed, Plan::for_keygen(ring, &config.threads))
+        })?;
+        Ok(Self::new(pair, config))
     }
 
     /// Loads a raw key, after checking its bounds and recomputing whatever it stores of `t`.
@@ -62,7 +63,10 @@ impl SigningKey {
     /// Signing with a wrong `g` and repeated randomness would give the secret away.
     pub fn from_bytes(set: ParameterSet, bytes: &[u8], config: &Config) -> Result<Self> {
         wiping::<LOADING, _>(|| {
-            Ok(Self::new(schedule::load::secret_key(config.ring(&set), bytes)?, config))
+            Ok(Self::new(
+                config.with_ring(&set, |ring| schedule::load::secret_key(ring, bytes))?,
+                config,
+            ))
         })
     }
 

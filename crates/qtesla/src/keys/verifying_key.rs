@@ -25,9 +25,9 @@ pub struct VerifyingKey {
 impl VerifyingKey {
     /// Loads a raw key. A coefficient of `t` that key generation cannot give is refused.
     pub fn from_bytes(set: ParameterSet, bytes: &[u8], config: &Config) -> Result<Self> {
-        let ring = config.ring(&set);
-        let key =
-            schedule::load::public_key(ring, bytes, Plan::for_loading(ring, &config.threads))?;
+        let key = config.with_ring(&set, |ring| {
+            schedule::load::public_key(ring, bytes, Plan::for_loading(ring, &config.threads))
+        })?;
         Ok(Self { key, config: config.clone() })
     }
 
@@ -90,11 +90,11 @@ impl VerifyingKey {
         signature: &[u8],
         config: &Config,
     ) -> Result<()> {
-        let ring = config.ring(&set);
-        let digest = MessageDigest::of(ring, message);
-        let claim = Claim { digest: digest.bytes_for(&set)?, signature };
-        let is_valid =
-            schedule::once::verify(ring, key, claim, Plan::for_loading(ring, &config.threads))?;
+        let is_valid = config.with_ring(&set, |ring| {
+            let digest = MessageDigest::of(ring, message);
+            let claim = Claim { digest: digest.bytes_for(&set)?, signature };
+            schedule::once::verify(ring, key, claim, Plan::for_loading(ring, &config.threads))
+        })?;
         config.permits(&set)?;
         verdict(is_valid)
     }

@@ -1,6 +1,7 @@
-//! The numbers in which a custom set differs from its base.
+//! The numbers of a set, as parameter files and hashes take them.
 
-use super::ParameterSet;
+use super::cdt::Comparison;
+use super::{ParameterSet, Strength};
 
 /// The most nonzero coefficients in a challenge.
 pub const MAX_WEIGHT: usize = 256;
@@ -39,7 +40,8 @@ impl ParameterSet {
         self.bounds
     }
 
-    /// The named set that a custom set was derived from, or nothing for a named set.
+    /// The named set that a custom set was derived from, or nothing for a named set or
+    /// one that was stated in full.
     pub fn base(&self) -> Option<Self> {
         Self::all().iter().copied().find(|named| self.custom && named.name == self.name)
     }
@@ -48,11 +50,34 @@ impl ParameterSet {
         Self { bounds, custom: true, shares_keys: false, ..*self }
     }
 
+    /// What a whole set states beside its bounds, under the keys of a parameter file. Here σ is in
+    /// hundredths, the comparison is 1 if it is inexact, and `theta` is 0 outside a tower.
+    pub(crate) fn shape_numbers(&self) -> [(&'static str, u32); 12] {
+        let (ring, gaussian) = (self.ring, self.gaussian);
+        [
+            ("n", ring.n as u32),
+            ("k", self.k as u32),
+            ("q", ring.q),
+            ("sigma", gaussian.sigma_hundredths),
+            ("precision", 8 * gaussian.sample_bytes() as u32),
+            ("shake", if self.strength == Strength::Shake128 { 128 } else { 256 }),
+            ("digest_bytes", self.digest_bytes as u32),
+            ("root", ring.root),
+            ("theta", ring.theta.unwrap_or(0)),
+            ("gen_a_blocks", self.gen_a_blocks as u32),
+            ("rows", gaussian.rows as u32),
+            ("comparison", (gaussian.comparison == Comparison::Inexact).into()),
+        ]
+    }
+
     /// Names the set and its bounds, for hashing. Never as long as the 24 bytes by which the two
-    /// revisions' message digests differ, so it cannot stand in for them.
+    /// revisions' message digests differ, so it cannot stand in for them. A whole set has no name,
+    /// and ends with all its other numbers.
     pub(crate) fn descriptor(&self) -> impl Iterator<Item = u8> {
         let bounds = self.bounds.lettered().map(|(_, value)| value);
-        let numbers = bounds.into_iter().chain([self.name.len() as u32]);
+        let shape = self.is_whole().then(|| self.shape_numbers().map(|(_, value)| value));
+        let numbers =
+            bounds.into_iter().chain([self.name.len() as u32]).chain(shape.into_iter().flatten());
         numbers.flat_map(u32::to_le_bytes).chain(self.name.bytes())
     }
 }

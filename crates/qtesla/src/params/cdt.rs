@@ -1,10 +1,16 @@
-//! Cumulative distribution tables of the discrete Gaussian, computed while compiling.
+//! Cumulative distribution tables of the discrete Gaussian.
 //!
 //! With `ρ(x) = exp(−x²/2σ²)` and `M(j) = ρ(0) + 2ρ(1) + … + 2ρ(j−1)`, row `j` of a table of
 //! `R` rows is `M(j)/M(R)`, rounded down to the table's precision.
 
+use alloc::borrow::Cow;
+use alloc::vec;
+
 use super::fixed::Fixed;
 use super::roots::SIDE;
+
+/// A secret is stored in at most 11 bits.
+pub const MAX_ROWS: usize = 1024;
 
 /// How random bytes are compared with a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +23,13 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Inexact => "inexact",
+            Self::Exact => "exact",
+        }
+    }
+
     pub const fn limb_bits(self) -> usize {
         match self {
             Self::Inexact => 31,
@@ -30,26 +43,31 @@ impl Comparison {
             Self::Exact => 8,
         }
     }
+}
 
-    pub const fn limbs(self, words: usize) -> usize {
-        words * (8 * self.word_bytes() - 1) / self.limb_bits()
-    }
+/// The numbers from which a table follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Gaussian {
+    pub sigma_hundredths: u32,
+    /// `R`, which counts row 0.
+    pub rows: usize,
+    /// Random words in one sample.
+    pub words: usize,
+    pub comparison: Comparison,
 }
 
 /// A table for an exact comparison of limbs, most significant first.
+#[derive(Clone)]
 pub struct Cdt {
-    /// `100σ`, and the comparison that the specification's table is for.
-    #[cfg(feature = "research")]
-    pub origin: (u64, Comparison),
     /// Random bytes for one coefficient.
     pub sample_bytes: usize,
     pub limbs: usize,
     /// `R − 1`, since row 0 is zero.
     pub row_count: usize,
     /// In rising order, each with its least significant limb first.
-    pub rows: &'static [i32],
+    pub rows: Cow<'static, [i32]>,
     /// The same rows as a binary search meets them: by level, then limb, then node.
-    pub tree: &'static [Nodes],
+    pub tree: Cow<'static, [Nodes]>,
 }
 
 /// One limb of 16 neighbouring nodes.
@@ -57,67 +75,155 @@ pub struct Cdt {
 #[repr(align(64))]
 pub struct Nodes(pub [i32; SIDE]);
 
-/// Defines a table from `100σ`, its number of rows and the random words in a sample.
-macro_rules! cdt {
-    (sigma_hundredths: $sigma:expr, rows: $rows:expr, words: $words:expr, $comparison:ident) => {{
-        use $crate::params::cdt::{self, Cdt, Comparison::$comparison, Nodes};
-        const LIMBS: usize = $comparison.limbs($words);
-        static ROWS: [i32; ($rows - 1) * LIMBS] = cdt::for_exact_comparison(
-            cdt::build_rows($sigma, LIMBS, $comparison),
-            LIMBS,
-            $comparison,
-        );
-        static TREE: [Nodes; cdt::tree_len($rows - 1) * LIMBS] = cdt::build_tree(&ROWS, LIMBS);
-        Cdt {
-            #[cfg(feature = "research")]
-            origin: ($sigma, $comparison),
-            sample_bytes: $words * $comparison.word_bytes(),
-            limbs: LIMBS,
-            row_count: $rows - 1,
-            rows: &ROWS,
-            tree: &TREE,
-        }
+/// The [`Cdt`] of a constant [`Gaussian`], computed while compiling.
+macro_rules! compiled_cdt {
+    ($gaussian:ident) => {{
+        use alloc::borrow::Cow::Borrowed;
+
+        use $crate::params::cdt::{Cdt, Nodes};
+        static TABLES: ([i32; $gaussian.rows_len()], [Nodes; $gaussian.tree_len()]) = {
+            let (mut rows, mut tree) = ([0; _], [Nodes([0; _]); _]);
+            $gaussian.write_tables(&mut rows, &mut tree);
+            (rows, tree)
+        };
+        static CDT: Cdt = Cdt::new($gaussian, Borrowed(&TABLES.0), Borrowed(&TABLES.1));
+        &CDT
     }};
 }
-pub(super) use cdt;
+pub(super) use compiled_cdt;
 
-/// Rows 1 to `R − 1` as the specification has them.
-pub const fn build_rows<const LEN: usize>(
-    sigma_hundredths: u64,
-    limbs: usize,
-    comparison: Comparison,
-) -> [i32; LEN] {
-    // The sampler is compiled for these shapes, and tells them apart by their limbs.
-    assert!(matches!(
-        (comparison, limbs),
-        (Comparison::Inexact, 2 | 4) | (Comparison::Exact, 3 | 6 | 12)
-    ));
-    let (stored_rows, width) = (LEN / limbs, comparison.limb_bits());
-    let rho_1 = Fixed::integer(100 * 100).div(2 * sigma_hundredths.pow(2)).exp_negative();
-
-    // masses[j] is M(j + 1), and `step` is ρ(j + 1)/ρ(j) = ρ(1)^(2j + 1).
-    let mut masses = [Fixed::integer(1); LEN];
-    let (mut rho, mut step, growth) = (Fixed::integer(1), rho_1, rho_1.mul(rho_1));
-    let mut j = 0;
-    while j < stored_rows {
-        (rho, step) = (rho.mul(step), step.mul(growth));
-        masses[j + 1] = masses[j].add(rho).add(rho);
-        j += 1;
+impl Cdt {
+    pub fn compute(gaussian: Gaussian) -> Self {
+        let (mut rows, mut tree) =
+            (vec![0; gaussian.rows_len()], vec![Nodes([0; _]); gaussian.tree_len()]);
+        gaussian.write_tables(&mut rows, &mut tree);
+        Self::new(gaussian, Cow::Owned(rows), Cow::Owned(tree))
     }
 
-    let normaliser = masses[stored_rows].reciprocal();
-    let mut rows = [0; LEN];
-    while j > 0 {
-        j -= 1;
-        let row = masses[j].mul(normaliser);
-        let mut i = 0;
-        while i < limbs {
-            let limb = row.fraction_bits((limbs - i) * width, width);
-            rows[j * limbs + i] = limb as i32;
-            i += 1;
+    pub const fn new(
+        gaussian: Gaussian,
+        rows: Cow<'static, [i32]>,
+        tree: Cow<'static, [Nodes]>,
+    ) -> Self {
+        let (sample_bytes, limbs) = (gaussian.sample_bytes(), gaussian.limbs());
+        // The sampler is compiled for these shapes, and tells them apart by their limbs.
+        assert!(matches!(
+            (gaussian.comparison, limbs),
+            (Comparison::Inexact, 2 | 4) | (Comparison::Exact, 3 | 6 | 12)
+        ));
+        Self { sample_bytes, limbs, row_count: gaussian.rows - 1, rows, tree }
+    }
+}
+
+/// `M(1), M(2), …`, one after another.
+#[derive(Clone, Copy)]
+struct Masses {
+    mass: Fixed,
+    rho: Fixed,
+    /// `ρ(j + 1)/ρ(j) = ρ(1)^(2j + 1)`, and what that is multiplied by each time.
+    step: Fixed,
+    growth: Fixed,
+}
+
+impl Masses {
+    const fn new(sigma_hundredths: u32) -> Self {
+        let one = Fixed::integer(1);
+        let rho_1 =
+            Fixed::integer(100 * 100).div(2 * (sigma_hundredths as u64).pow(2)).exp_negative();
+        Self { mass: one, rho: one, step: rho_1, growth: rho_1.mul(rho_1) }
+    }
+
+    const fn advance(&mut self) {
+        (self.rho, self.step) = (self.rho.mul(self.step), self.step.mul(self.growth));
+        self.mass = self.mass.add(self.rho).add(self.rho);
+    }
+}
+
+impl Gaussian {
+    pub const fn sample_bytes(self) -> usize {
+        self.words * self.comparison.word_bytes()
+    }
+
+    pub const fn limbs(self) -> usize {
+        self.words * (8 * self.comparison.word_bytes() - 1) / self.comparison.limb_bits()
+    }
+
+    /// Enough for a sign and the largest magnitude, `R − 1`.
+    pub const fn secret_bits(self) -> u32 {
+        (self.rows - 1).ilog2() + 2
+    }
+
+    pub const fn rows_len(self) -> usize {
+        (self.rows - 1) * self.limbs()
+    }
+
+    pub const fn tree_len(self) -> usize {
+        let (row_count, mut len, mut height) = (self.rows - 1, 0, 0);
+        while height <= row_count.ilog2() {
+            len += level_nodes(row_count, height).div_ceil(SIDE);
+            height += 1;
+        }
+        len * self.limbs()
+    }
+
+    /// The least `R` for which a magnitude of `R` or more is less likely than a row's last bit.
+    pub fn rows_needed(self) -> usize {
+        let mut masses = Masses::new(self.sigma_hundredths);
+        let mut all = masses;
+        while Fixed::integer(0).is_below(all.rho) {
+            all.advance();
+        }
+        let last_bit =
+            (0..self.limbs()).fold(all.mass, |mass, _| mass.div(1 << self.comparison.limb_bits()));
+        let mut rows = 1;
+        while !all.mass.is_below(masses.mass.add(last_bit)) {
+            masses.advance();
+            rows += 1;
+        }
+        rows
+    }
+
+    /// A row must be neither 0 nor 1, and for the inexact comparison no limb may be 0.
+    pub fn is_searchable(self) -> bool {
+        let mut rows = vec![0; self.rows_len()];
+        self.write_rows(&mut rows);
+        match self.comparison {
+            Comparison::Inexact => !rows.contains(&0),
+            Comparison::Exact => {
+                rows.chunks(self.limbs()).all(|row| row.iter().any(|&limb| limb != 0))
+            }
         }
     }
-    rows
+
+    /// Rows 1 to `R − 1` as the specification has them.
+    pub const fn write_rows(self, rows: &mut [i32]) {
+        let (limbs, width) = (self.limbs(), self.comparison.limb_bits());
+        let mut masses = Masses::new(self.sigma_hundredths);
+        let (mut all, mut j) = (masses, 1);
+        while j < self.rows {
+            all.advance();
+            j += 1;
+        }
+        let normaliser = all.mass.reciprocal();
+        j = 0;
+        while j < self.rows - 1 {
+            let (row, mut i) = (masses.mass.mul(normaliser), 0);
+            while i < limbs {
+                rows[j * limbs + i] = row.fraction_bits((limbs - i) * width, width) as i32;
+                i += 1;
+            }
+            masses.advance();
+            j += 1;
+        }
+    }
+
+    pub const fn write_tables(self, rows: &mut [i32], tree: &mut [Nodes]) {
+        self.write_rows(rows);
+        if matches!(self.comparison, Comparison::Inexact) {
+            make_exact(rows, self.limbs());
+        }
+        write_tree(rows, self.limbs(), tree);
+    }
 }
 
 /// Rewrites an inexact table so that an exact comparison gives the same counts.
@@ -125,16 +231,9 @@ pub const fn build_rows<const LEN: usize>(
 /// The inexact rule is `β ← u + β < T` on each limb. The old `β` matters only if `u = T − 1`, and
 /// is then negated. So the rule compares `u` with `T − 1`, limb by limb, and turns around at each
 /// tie. Complementing every second limb, here and in each sample, turns it back.
-pub const fn for_exact_comparison<const LEN: usize>(
-    mut rows: [i32; LEN],
-    limbs: usize,
-    comparison: Comparison,
-) -> [i32; LEN] {
-    if matches!(comparison, Comparison::Exact) {
-        return rows;
-    }
+const fn make_exact(rows: &mut [i32], limbs: usize) {
     let mut at = 0;
-    while at < LEN {
+    while at < rows.len() {
         assert!(rows[at] > 0);
         rows[at] = (rows[at] - 1) ^ complement(at);
         at += 1;
@@ -142,7 +241,7 @@ pub const fn for_exact_comparison<const LEN: usize>(
 
     // A gnome sort, as `at` steps over the starts of rows.
     at = limbs;
-    while at < LEN {
+    while at < rows.len() {
         let mut top = limbs - 1;
         while top > 0 && rows[at + top] == rows[at - limbs + top] {
             top -= 1;
@@ -160,7 +259,6 @@ pub const fn for_exact_comparison<const LEN: usize>(
             at -= limbs;
         }
     }
-    rows
 }
 
 /// What an inexact table adds to limb `index`, counted from the least significant.
@@ -174,18 +272,9 @@ pub const fn level_nodes(row_count: usize, height: u32) -> usize {
     ((row_count - 1) >> (height + 1)) + 1
 }
 
-pub const fn tree_len(row_count: usize) -> usize {
-    let (mut len, mut height) = (0, 0);
-    while height <= row_count.ilog2() {
-        len += level_nodes(row_count, height).div_ceil(SIDE);
-        height += 1;
-    }
-    len
-}
-
 /// Nodes past the end repeat the last row.
-pub const fn build_tree<const LEN: usize>(rows: &[i32], limbs: usize) -> [Nodes; LEN] {
-    let (mut tree, row_count) = ([Nodes([0; SIDE]); LEN], rows.len() / limbs);
+const fn write_tree(rows: &[i32], limbs: usize, tree: &mut [Nodes]) {
+    let row_count = rows.len() / limbs;
     let (mut height, mut filled) = (row_count.ilog2() + 1, 0);
     while height > 0 {
         height -= 1;
@@ -198,5 +287,4 @@ pub const fn build_tree<const LEN: usize>(rows: &[i32], limbs: usize) -> [Nodes;
         }
         filled += cell / SIDE;
     }
-    tree
 }

@@ -1,4 +1,4 @@
-//! Unsigned fixed-point numbers for building the Gaussian tables while compiling.
+//! Unsigned fixed-point numbers for building the Gaussian tables.
 
 const WORDS: usize = 7;
 /// The longest table rows have 252 bits, which leaves over 100 to absorb rounding.
@@ -13,6 +13,10 @@ impl Fixed {
         let mut words = [0; WORDS];
         words[WORDS - 1] = value;
         Self(words)
+    }
+
+    pub fn is_below(self, other: Self) -> bool {
+        self.0.iter().rev().lt(other.0.iter().rev())
     }
 
     pub const fn add(mut self, other: Self) -> Self {

@@ -3,18 +3,23 @@
 mod bounds;
 pub mod cdt;
 mod fixed;
+mod held;
 pub mod roots;
 mod status;
 mod table;
+pub mod whole;
 
 use core::fmt;
 
 pub use bounds::{Bounds, MAX_WEIGHT};
+pub use held::Held;
 pub use status::Status;
 
 /// Length of every seed, of the signing randomness and of the challenge hash `c′`.
 pub const SEED_BYTES: usize = 32;
 pub type Seed = [u8; SEED_BYTES];
+
+pub const MAX_DIGEST_BYTES: usize = 64;
 
 /// A `-s` set moves this many low bits of `t` from the public key to the secret key.
 pub const SPLIT_BITS: u32 = 16;
@@ -66,6 +71,7 @@ impl Strength {
 /// ```
 #[derive(Clone, Copy)]
 pub struct ParameterSet {
+    /// That of a custom set's base, or empty if it was stated in full.
     name: &'static str,
     oid: &'static str,
     aliases: &'static [Alias],
@@ -76,12 +82,17 @@ pub struct ParameterSet {
     round2: Option<&'static Self>,
     pub(crate) revision: Revision,
     pub(crate) strength: Strength,
-    pub(crate) roots: &'static roots::Roots,
-    pub(crate) cdt: &'static cdt::Cdt,
+    pub(crate) ring: roots::Shape,
+    pub(crate) gaussian: cdt::Gaussian,
+    /// The tables of those two, if a named set has them. Otherwise they are computed for each key.
+    pub(crate) compiled_roots: Option<&'static roots::Roots>,
+    pub(crate) compiled_cdt: Option<&'static cdt::Cdt>,
     /// The number of public polynomials.
     pub(crate) k: usize,
     /// Blocks in GenA's first call.
     pub(crate) gen_a_blocks: usize,
+    /// Length of `G(m)`.
+    pub(crate) digest_bytes: usize,
     /// Bits of a stored coefficient of `s` or `e`.
     pub(crate) secret_bits: u32,
     pub(crate) bounds: Bounds,
@@ -100,7 +111,8 @@ impl ParameterSet {
         table::NAMED
     }
 
-    /// The set's name, or `custom`. [`Display`](fmt::Display) also names a custom set's base.
+    /// The set's name, or `custom`. [`Display`](fmt::Display) also names a custom set's base, or
+    /// its `n` and `k` if it has none.
     pub const fn name(&self) -> &'static str {
         if self.custom { "custom" } else { self.name }
     }
@@ -165,7 +177,15 @@ impl ParameterSet {
     }
 
     pub(crate) const fn n(&self) -> usize {
-        self.roots.n
+        self.ring.n
+    }
+
+    pub(crate) const fn q(&self) -> u32 {
+        self.ring.q
+    }
+
+    pub(crate) const fn is_whole(&self) -> bool {
+        self.name.is_empty()
     }
 
     /// Length of one polynomial at `bits` a coefficient.
@@ -174,7 +194,7 @@ impl ParameterSet {
     }
 
     pub(crate) const fn q_bits(&self) -> u32 {
-        self.roots.q.ilog2() + 1
+        self.q().ilog2() + 1
     }
 
     /// Low bits of `t` that the public key leaves out.
@@ -194,25 +214,17 @@ impl ParameterSet {
         self.bounds.b - self.bounds.s
     }
 
-    /// Length of `G(m)`.
-    pub(crate) const fn digest_bytes(&self) -> usize {
-        match self.revision {
-            Revision::Final => 40,
-            Revision::Round2 => 64,
-        }
-    }
-
     /// Length of `g = G(t)`, which round 2 lacks.
     pub(crate) const fn g_bytes(&self) -> usize {
         match self.revision {
-            Revision::Final => self.digest_bytes(),
+            Revision::Final => self.digest_bytes,
             Revision::Round2 => 0,
         }
     }
 
     /// Length of the input of `H`.
     pub(crate) const fn commitment_bytes(&self) -> usize {
-        self.k * self.n() + self.digest_bytes() + self.g_bytes()
+        self.k * self.n() + self.digest_bytes + self.g_bytes()
     }
 }
 
@@ -224,7 +236,8 @@ impl Default for ParameterSet {
 
 impl PartialEq for ParameterSet {
     fn eq(&self, other: &Self) -> bool {
-        (self.name, self.bounds, self.custom) == (other.name, other.bounds, other.custom)
+        let numbers = |set: &Self| (set.bounds, set.shape_numbers());
+        (self.name, self.custom) == (other.name, other.custom) && numbers(self) == numbers(other)
     }
 }
 
@@ -232,7 +245,11 @@ impl Eq for ParameterSet {}
 
 impl fmt::Display for ParameterSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.custom { write!(f, "custom {}", self.name) } else { f.pad(self.name) }
+        match (self.custom, self.is_whole()) {
+            (false, _) => f.pad(self.name),
+            (true, false) => write!(f, "custom {}", self.name),
+            (true, true) => write!(f, "custom n={} k={}", self.n(), self.k),
+        }
     }
 }
 

@@ -1,4 +1,7 @@
-//! A ring and the roots of unity of its transform, computed while compiling.
+//! A ring and the roots of unity of its transform.
+
+use alloc::borrow::Cow;
+use alloc::vec;
 
 /// Side of a tile. The last four layers of a transform run on transposed 16 × 16 tiles, so
 /// that no butterfly crosses vector lanes and every back end shares one layout.
@@ -13,7 +16,24 @@ type Matrix = [[u32; TOWER_BLOCKS]; TOWER_BLOCKS];
 /// The largest ring degree.
 pub const MAX_DEGREE: usize = 2048;
 
+/// Lazy values reach `4q`.
+pub const MAX_MODULUS: u32 = (1 << 30) - 1;
+/// In a tower, six products of a narrow value must fit one Montgomery reduction.
+pub const MAX_TOWER_MODULUS: u32 = u32::MAX / 12;
+
 /// `Z_q[U]/(U^n + 1)`, or the tower `Z_q[U, Y]/(U^(n/6) + 1, Y^6 + Y^3 + 1)`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Shape {
+    pub n: usize,
+    pub q: u32,
+    /// Its order is twice the length of a block.
+    pub root: u32,
+    /// Only in a tower. Its order is 9.
+    pub theta: Option<u32>,
+}
+
+/// The tables of a [`Shape`].
+#[derive(Clone)]
 pub struct Roots {
     pub n: usize,
     /// Length of a negacyclic block: `n`, or `n/6` in a tower.
@@ -37,10 +57,11 @@ pub struct Twiddle<T = u32> {
 }
 
 /// Twiddles are nodes of a binary tree: node `i` is `root^rev(i)` and has children `2i`, `2i + 1`.
+#[derive(Clone)]
 pub struct Twiddles {
     /// The nodes whose butterflies span whole rows.
     pub outer: [Twiddle; MAX_DEGREE / SIDE],
-    pub tiles: &'static [TileTwiddles],
+    pub tiles: Cow<'static, [TileTwiddles]>,
 }
 
 /// Row `i` holds node `i` of each column's subtree. Row 0 is unused.
@@ -49,89 +70,99 @@ pub struct Twiddles {
 pub struct TileTwiddles(pub [Twiddle<Row>; SIDE]);
 
 /// Evaluation at the six primitive ninth roots of unity and its inverse, times `2^32`.
+#[derive(Clone)]
 pub struct Tower {
     pub forward: Matrix,
     pub inverse: Matrix,
 }
 
-/// Defines the ring of degree `n` modulo `q`. `root` has order twice the block length, and a
-/// tower adds `theta`, of order 9.
-macro_rules! ring {
-    (n: $n:expr, q: $q:expr, root: $root:expr $(, theta: $theta:expr)?) => {{
-        use $crate::params::roots::{Roots, SIDE, Shape, TileTwiddles};
-        const SHAPE: Shape = Shape::new($n, $q, $root, &[$($theta)?]);
-        static FORWARD: [TileTwiddles; $n / (SIDE * SIDE)] = SHAPE.tiles();
-        static INVERSE: [TileTwiddles; $n / (SIDE * SIDE)] = SHAPE.inverted().tiles();
-        Roots::new(SHAPE, &FORWARD, &INVERSE)
+/// The [`Roots`] of a constant [`Shape`], computed while compiling.
+macro_rules! compiled_roots {
+    ($shape:ident) => {{
+        use alloc::borrow::Cow::Borrowed;
+
+        use $crate::params::roots::{Roots, TileTwiddles};
+        static FORWARD: [TileTwiddles; $shape.tile_count()] = $shape.tile_array();
+        static INVERSE: [TileTwiddles; $shape.tile_count()] = $shape.inverted().tile_array();
+        static ROOTS: Roots = Roots::new($shape, Borrowed(&FORWARD), Borrowed(&INVERSE));
+        &ROOTS
     }};
 }
-pub(super) use ring;
+pub(super) use compiled_roots;
 
-#[derive(Clone, Copy)]
-pub struct Shape {
-    n: usize,
-    block: usize,
-    q: u32,
-    root: u32,
-    theta: Option<u32>,
-}
+const BLANK_TILE: TileTwiddles = TileTwiddles([Twiddle { value: [0; _], quotient: [0; _] }; _]);
 
 impl Shape {
-    pub const fn new(n: usize, q: u32, root: u32, theta: &[u32]) -> Self {
-        let theta = theta.first().copied();
-        let block = if theta.is_some() { n / TOWER_BLOCKS } else { n };
-        assert!(block.is_power_of_two() && n.is_multiple_of(SIDE * SIDE) && n <= MAX_DEGREE);
-        assert!(q < 1 << 30, "lazy values reach 4q");
-        assert!(power(root, block as u32, q) == q - 1, "wrong order of root");
-        Self { n, block, q, root, theta }
+    pub const fn block(self) -> usize {
+        if self.theta.is_some() { self.n / TOWER_BLOCKS } else { self.n }
     }
 
     pub const fn inverted(self) -> Self {
         Self { root: invert(self.root, self.q), ..self }
     }
 
-    const fn nodes(self) -> [Twiddle; MAX_DEGREE] {
-        let mut nodes = [twiddle(0, self.q); MAX_DEGREE];
-        let (mut exponent, mut value) = (0, 1);
-        while exponent < self.block {
-            nodes[reverse_bits(exponent, self.block)] = twiddle(value, self.q);
-            value = multiply(value, self.root, self.q);
-            exponent += 1;
-        }
-        nodes
+    pub const fn tile_count(self) -> usize {
+        self.n / (SIDE * SIDE)
     }
 
-    pub const fn tiles<const COUNT: usize>(self) -> [TileTwiddles; COUNT] {
-        let empty = Twiddle { value: [0; SIDE], quotient: [0; SIDE] };
-        let mut tiles = [TileTwiddles([empty; SIDE]); COUNT];
-        let (nodes, rows_per_block) = (self.nodes(), self.block / SIDE);
-        let mut row = 0;
-        while row < COUNT * SIDE {
-            let subtree = rows_per_block + row % rows_per_block;
-            let mut i: usize = 1;
-            while i < SIDE {
-                let node = nodes[((subtree - 1) << i.ilog2()) + i];
-                tiles[row / SIDE].0[i].value[row % SIDE] = node.value;
-                tiles[row / SIDE].0[i].quotient[row % SIDE] = node.quotient;
-                i += 1;
-            }
-            row += 1;
-        }
+    pub const fn tile_array<const COUNT: usize>(self) -> [TileTwiddles; COUNT] {
+        let mut tiles = [BLANK_TILE; COUNT];
+        self.write_tiles(&mut tiles);
         tiles
     }
 
-    const fn twiddles(self, tiles: &'static [TileTwiddles]) -> Twiddles {
-        Twiddles { outer: *self.nodes().first_chunk().unwrap(), tiles }
+    /// Each row of a block has a subtree, which holds the nodes of its last four layers.
+    const fn write_tiles(self, tiles: &mut [TileTwiddles]) {
+        let (block, rows_per_block) = (self.block(), self.block() / SIDE);
+        let (mut exponent, mut value) = (0, 1);
+        while exponent < block {
+            let node = reverse_bits(exponent, block);
+            if node >= rows_per_block {
+                let depth = node.ilog2() - rows_per_block.ilog2();
+                let (subtree, w) = (node >> depth, twiddle(value, self.q));
+                let (place, mut row) = (node - ((subtree - 1) << depth), subtree - rows_per_block);
+                while row < tiles.len() * SIDE {
+                    tiles[row / SIDE].0[place].value[row % SIDE] = w.value;
+                    tiles[row / SIDE].0[place].quotient[row % SIDE] = w.quotient;
+                    row += rows_per_block;
+                }
+            }
+            value = multiply(value, self.root, self.q);
+            exponent += 1;
+        }
+    }
+
+    const fn twiddles(self, tiles: Cow<'static, [TileTwiddles]>) -> Twiddles {
+        let (mut outer, rows_per_block) = ([twiddle(0, self.q); _], self.block() / SIDE);
+        let step = power(self.root, SIDE as u32, self.q);
+        let (mut exponent, mut value) = (0, 1);
+        while exponent < rows_per_block {
+            outer[reverse_bits(exponent, rows_per_block)] = twiddle(value, self.q);
+            value = multiply(value, step, self.q);
+            exponent += 1;
+        }
+        Twiddles { outer, tiles }
     }
 }
 
 impl Roots {
+    pub fn compute(shape: Shape) -> Self {
+        let [forward, inverse] = [shape, shape.inverted()].map(|shape| {
+            let mut tiles = vec![BLANK_TILE; shape.tile_count()];
+            shape.write_tiles(&mut tiles);
+            Cow::Owned(tiles)
+        });
+        Self::new(shape, forward, inverse)
+    }
+
     pub const fn new(
-        shape: Shape,
-        forward: &'static [TileTwiddles],
-        inverse: &'static [TileTwiddles],
+        shape @ Shape { n, q, root, theta }: Shape,
+        forward: Cow<'static, [TileTwiddles]>,
+        inverse: Cow<'static, [TileTwiddles]>,
     ) -> Self {
-        let Shape { n, block, q, .. } = shape;
+        let block = shape.block();
+        assert!(block.is_power_of_two() && n.is_multiple_of(SIDE * SIDE) && n <= MAX_DEGREE);
+        assert!(q <= MAX_MODULUS && power(root, block as u32, q) == q - 1);
         Self {
             n,
             block,
@@ -141,7 +172,7 @@ impl Roots {
             scales: alternating(montgomery_form(invert(block as u32, q), q), q),
             forward: shape.twiddles(forward),
             inverse: shape.inverted().twiddles(inverse),
-            tower: match shape.theta {
+            tower: match theta {
                 Some(theta) => Some(Tower::new(theta, q)),
                 None => None,
             },
@@ -152,8 +183,7 @@ impl Roots {
 impl Tower {
     const fn new(theta: u32, q: u32) -> Self {
         const EXPONENTS: [u32; TOWER_BLOCKS] = [1, 2, 4, 5, 7, 8];
-        assert!(power(theta, 9, q) == 1 && power(theta, 3, q) != 1, "wrong order of theta");
-        assert!(q < u32::MAX / 24, "six lazy products must fit one Montgomery reduction");
+        assert!(q <= MAX_TOWER_MODULUS && power(theta, 9, q) == 1 && power(theta, 3, q) != 1);
 
         let mut tower = Self { forward: [[0; TOWER_BLOCKS]; _], inverse: [[0; TOWER_BLOCKS]; _] };
         let mut cell = 0;

@@ -70,6 +70,11 @@ pub const TUNED: Standing = Standing {
     ),
     ..KEPT
 };
+pub const UNREVIEWED: Standing = {
+    let standing =
+        (Status::Experimental, "all of its numbers are custom, and it has had no review");
+    Standing { named: standing, custom: standing }
+};
 pub const REPLACED: Standing = with_weakness!(
     Superseded,
     "superseded",

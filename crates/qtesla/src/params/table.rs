@@ -2,31 +2,54 @@
 
 use super::Revision::{Final, Round2};
 use super::Strength::{Shake128, Shake256};
-use super::cdt::{Cdt, cdt};
-use super::roots::{Roots, ring};
+use super::cdt::Comparison::{Exact, Inexact};
+use super::cdt::{Cdt, Gaussian, compiled_cdt};
+use super::roots::{Roots, Shape, compiled_roots};
 use super::status::{DROPPED, FLAWED, FORGEABLE, KEPT, REPLACED, TUNED};
 use super::{Alias, Bounds, ParameterSet};
 
-static RING_P_I: Roots = ring!(n: 1024, q: 343_576_577, root: 249_751_876);
-static RING_P_III: Roots = ring!(n: 2048, q: 856_145_921, root: 89_095_543);
-static RING_I: Roots = ring!(n: 512, q: 4_205_569, root: 3_768_668);
-static RING_II: Roots = ring!(n: 768, q: 8_404_993, root: 56_156, theta: 125_596);
-static RING_III: Roots = ring!(n: 1024, q: 8_404_993, root: 5_216_957);
-static RING_V: Roots = ring!(n: 2048, q: 16_801_793, root: 5_882_578);
-static RING_V_SIZE: Roots = ring!(n: 1536, q: 33_564_673, root: 97_738, theta: 6_766_491);
-static RING_RT_I: Roots = ring!(n: 512, q: 8_399_873, root: 824_894);
-static RING_RT_II: Roots = ring!(n: 512, q: 39_960_577, root: 18_749_771);
+macro_rules! ring {
+    (n: $n:expr, q: $q:expr, root: $root:expr $(, theta: $theta:expr)?) => {{
+        const SHAPE: Shape = Shape { n: $n, q: $q, root: $root, theta: [$($theta)?].first().copied() };
+        (SHAPE, compiled_roots!(SHAPE))
+    }};
+}
 
-static CDT_P_I: Cdt = cdt!(sigma_hundredths: 850, rows: 78, words: 2, Inexact);
-static CDT_P_III: Cdt = cdt!(sigma_hundredths: 850, rows: 111, words: 4, Inexact);
-static CDT_P_I_R2: Cdt = cdt!(sigma_hundredths: 850, rows: 79, words: 1, Exact);
-static CDT_P_III_R2: Cdt = cdt!(sigma_hundredths: 850, rows: 112, words: 2, Exact);
-static CDT_I: Cdt = cdt!(sigma_hundredths: 2293, rows: 209, words: 1, Exact);
-static CDT_II: Cdt = cdt!(sigma_hundredths: 973, rows: 128, words: 2, Exact);
-static CDT_III: Cdt = cdt!(sigma_hundredths: 1020, rows: 135, words: 2, Exact);
-static CDT_V: Cdt = cdt!(sigma_hundredths: 1020, rows: 191, words: 4, Exact);
-static CDT_RT_I: Cdt = cdt!(sigma_hundredths: 3000, rows: 270, words: 1, Exact);
-static CDT_RT_II: Cdt = cdt!(sigma_hundredths: 5200, rows: 672, words: 2, Exact);
+macro_rules! cdt {
+    (sigma_hundredths: $sigma:expr, rows: $rows:expr, words: $words:expr, $comparison:ident) => {{
+        const GAUSSIAN: Gaussian = Gaussian {
+            sigma_hundredths: $sigma,
+            rows: $rows,
+            words: $words,
+            comparison: $comparison,
+        };
+        (GAUSSIAN, compiled_cdt!(GAUSSIAN))
+    }};
+}
+
+type Ring = (Shape, &'static Roots);
+type Table = (Gaussian, &'static Cdt);
+
+const RING_P_I: Ring = ring!(n: 1024, q: 343_576_577, root: 249_751_876);
+const RING_P_III: Ring = ring!(n: 2048, q: 856_145_921, root: 89_095_543);
+const RING_I: Ring = ring!(n: 512, q: 4_205_569, root: 3_768_668);
+const RING_II: Ring = ring!(n: 768, q: 8_404_993, root: 56_156, theta: 125_596);
+const RING_III: Ring = ring!(n: 1024, q: 8_404_993, root: 5_216_957);
+const RING_V: Ring = ring!(n: 2048, q: 16_801_793, root: 5_882_578);
+const RING_V_SIZE: Ring = ring!(n: 1536, q: 33_564_673, root: 97_738, theta: 6_766_491);
+const RING_RT_I: Ring = ring!(n: 512, q: 8_399_873, root: 824_894);
+const RING_RT_II: Ring = ring!(n: 512, q: 39_960_577, root: 18_749_771);
+
+const CDT_P_I: Table = cdt!(sigma_hundredths: 850, rows: 78, words: 2, Inexact);
+const CDT_P_III: Table = cdt!(sigma_hundredths: 850, rows: 111, words: 4, Inexact);
+const CDT_P_I_R2: Table = cdt!(sigma_hundredths: 850, rows: 79, words: 1, Exact);
+const CDT_P_III_R2: Table = cdt!(sigma_hundredths: 850, rows: 112, words: 2, Exact);
+const CDT_I: Table = cdt!(sigma_hundredths: 2293, rows: 209, words: 1, Exact);
+const CDT_II: Table = cdt!(sigma_hundredths: 973, rows: 128, words: 2, Exact);
+const CDT_III: Table = cdt!(sigma_hundredths: 1020, rows: 135, words: 2, Exact);
+const CDT_V: Table = cdt!(sigma_hundredths: 1020, rows: 191, words: 4, Exact);
+const CDT_RT_I: Table = cdt!(sigma_hundredths: 3000, rows: 270, words: 1, Exact);
+const CDT_RT_II: Table = cdt!(sigma_hundredths: 5200, rows: 672, words: 2, Exact);
 
 /// An identifier under this project's arc, for sets that no other library named.
 macro_rules! own_oid {
@@ -54,9 +77,12 @@ const P_I_R2: ParameterSet = ParameterSet {
     category: Some(1),
     round2: None,
     revision: Round2,
+    digest_bytes: 64,
     strength: Shake128,
-    roots: &RING_P_I,
-    cdt: &CDT_P_I_R2,
+    ring: RING_P_I.0,
+    compiled_roots: Some(RING_P_I.1),
+    gaussian: CDT_P_I_R2.0,
+    compiled_cdt: Some(CDT_P_I_R2.1),
     k: 4,
     gen_a_blocks: 108,
     secret_bits: 8,
@@ -72,8 +98,10 @@ const P_III_R2: ParameterSet = ParameterSet {
     oid: own_oid!(2),
     category: Some(3),
     strength: Shake256,
-    roots: &RING_P_III,
-    cdt: &CDT_P_III_R2,
+    ring: RING_P_III.0,
+    compiled_roots: Some(RING_P_III.1),
+    gaussian: CDT_P_III_R2.0,
+    compiled_cdt: Some(CDT_P_III_R2.1),
     k: 5,
     gen_a_blocks: 180,
     bounds: bounds([901; 4], 21, 24, 40),
@@ -90,7 +118,9 @@ impl ParameterSet {
         standing: &KEPT,
         round2: Some(&P_I_R2),
         revision: Final,
-        cdt: &CDT_P_I,
+        digest_bytes: 40,
+        gaussian: CDT_P_I.0,
+        compiled_cdt: Some(CDT_P_I.1),
         ..P_I_R2
     };
 
@@ -102,7 +132,9 @@ impl ParameterSet {
         standing: &KEPT,
         round2: Some(&P_III_R2),
         revision: Final,
-        cdt: &CDT_P_III,
+        digest_bytes: 40,
+        gaussian: CDT_P_III.0,
+        compiled_cdt: Some(CDT_P_III.1),
         ..P_III_R2
     };
 
@@ -131,9 +163,12 @@ const I: ParameterSet = ParameterSet {
     category: None,
     round2: None,
     revision: Round2,
+    digest_bytes: 64,
     strength: Shake128,
-    roots: &RING_I,
-    cdt: &CDT_I,
+    ring: RING_I.0,
+    compiled_roots: Some(RING_I.1),
+    gaussian: CDT_I.0,
+    compiled_cdt: Some(CDT_I.1),
     k: 1,
     gen_a_blocks: 19,
     secret_bits: 9,
@@ -148,8 +183,10 @@ const II: ParameterSet = ParameterSet {
     name: "qTESLA-II",
     oid: own_oid!(5),
     aliases: &[],
-    roots: &RING_II,
-    cdt: &CDT_II,
+    ring: RING_II.0,
+    compiled_roots: Some(RING_II.1),
+    gaussian: CDT_II.0,
+    compiled_cdt: Some(CDT_II.1),
     gen_a_blocks: 28,
     secret_bits: 8,
     bounds: bounds([859, 859, 1718, 1718], 21, 22, 39),
@@ -162,8 +199,10 @@ const III: ParameterSet = ParameterSet {
     oid: own_oid!(6),
     aliases: &[BOUNCY_CASTLE_III],
     strength: Shake256,
-    roots: &RING_III,
-    cdt: &CDT_III,
+    ring: RING_III.0,
+    compiled_roots: Some(RING_III.1),
+    gaussian: CDT_III.0,
+    compiled_cdt: Some(CDT_III.1),
     gen_a_blocks: 38,
     bounds: bounds([1147, 1233, 1147, 1233], 21, 22, 48),
     ..I
@@ -173,8 +212,10 @@ const V: ParameterSet = ParameterSet {
     name: "qTESLA-V",
     oid: own_oid!(7),
     aliases: &[],
-    roots: &RING_V,
-    cdt: &CDT_V,
+    ring: RING_V.0,
+    compiled_roots: Some(RING_V.1),
+    gaussian: CDT_V.0,
+    compiled_cdt: Some(CDT_V.1),
     gen_a_blocks: 98,
     bounds: bounds([1554; 4], 22, 23, 61),
     usually_kept: false,
@@ -184,7 +225,8 @@ const V: ParameterSet = ParameterSet {
 const V_SIZE: ParameterSet = ParameterSet {
     name: "qTESLA-V-size",
     oid: own_oid!(8),
-    roots: &RING_V_SIZE,
+    ring: RING_V_SIZE.0,
+    compiled_roots: Some(RING_V_SIZE.1),
     gen_a_blocks: 73,
     bounds: bounds([1792, 1792, 3584, 3584], 23, 24, 77),
     ..V
@@ -197,8 +239,10 @@ const RING_TESLA_I: ParameterSet = ParameterSet {
     oid: own_oid!(14),
     aliases: &[],
     standing: &FLAWED,
-    roots: &RING_RT_I,
-    cdt: &CDT_RT_I,
+    ring: RING_RT_I.0,
+    compiled_roots: Some(RING_RT_I.1),
+    gaussian: CDT_RT_I.0,
+    compiled_cdt: Some(CDT_RT_I.1),
     k: 2,
     gen_a_blocks: 38,
     secret_bits: 10,
@@ -210,8 +254,10 @@ const RING_TESLA_I: ParameterSet = ParameterSet {
 const RING_TESLA_II: ParameterSet = ParameterSet {
     name: "RingTesla-II",
     oid: own_oid!(15),
-    roots: &RING_RT_II,
-    cdt: &CDT_RT_II,
+    ring: RING_RT_II.0,
+    compiled_roots: Some(RING_RT_II.1),
+    gaussian: CDT_RT_II.0,
+    compiled_cdt: Some(CDT_RT_II.1),
     gen_a_blocks: 42,
     secret_bits: 11,
     bounds: bounds([2766, 3173, 2766, 3173], 22, 23, 19),

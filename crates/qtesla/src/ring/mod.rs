@@ -10,7 +10,7 @@ use bytemuck::cast_slice_mut;
 use crate::backend::{Kernels, Pair};
 use crate::buffer::Buffer;
 use crate::params::ParameterSet;
-use crate::params::roots::reverse_bits;
+use crate::params::roots::{Roots, reverse_bits};
 pub use poly::{
     BorrowedRows, Factor, Factors, Poly, Rounded, Row, SecretRows, SmallProduct, Transform,
 };
@@ -20,6 +20,7 @@ pub use sparse::{Challenge, SmallFactor};
 #[derive(Clone, Copy)]
 pub struct Ring<'a> {
     pub set: &'a ParameterSet,
+    pub roots: &'a Roots,
     pub kernels: &'static dyn Kernels,
 }
 
@@ -32,7 +33,7 @@ fn pair((factor, transform): Term<'_>) -> Pair<'_> {
 
 impl Ring<'_> {
     pub fn transform(self, poly: &Poly, out: &mut Transform) {
-        self.kernels.forward(self.set.roots, &poly.0, &mut out.0);
+        self.kernels.forward(self.roots, &poly.0, &mut out.0);
     }
 
     /// Room for `k` factors.
@@ -42,13 +43,13 @@ impl Ring<'_> {
 
     /// Prepares a public polynomial.
     pub fn factor(self, poly: &Poly, out: &mut Factor) {
-        self.kernels.forward(self.set.roots, &poly.0, &mut out.0);
-        self.kernels.prepare(self.set.roots, &mut out.0);
+        self.kernels.forward(self.roots, &poly.0, &mut out.0);
+        self.kernels.prepare(self.roots, &mut out.0);
     }
 
     /// Prepares a transform that is in the specification's order, as GenA gives it.
     pub fn factor_from_transform(self, Factor(values): &mut Factor) {
-        let roots = self.set.roots;
+        let roots = self.roots;
         if roots.tower.is_some() {
             // The specification orders a tower's blocks naturally, and a plain ring bit-reversed.
             for block in values.chunks_mut(roots.block) {
@@ -65,25 +66,25 @@ impl Ring<'_> {
 
     /// The centred coefficients of a product, and their high parts.
     pub fn product(self, term: Term<'_>, out: &mut Poly, rounded: &mut Rounded) {
-        self.kernels.multiply(self.set.roots, pair(term), cast_slice_mut(&mut out.0));
+        self.kernels.multiply(self.roots, pair(term), cast_slice_mut(&mut out.0));
         self.transform_back_and_round(out, rounded);
     }
 
     /// The same of a sum of two products, for one inverse transform.
     pub fn sum_of_products(self, terms: [Term<'_>; 2], out: &mut Poly, rounded: &mut Rounded) {
-        self.kernels.multiply_two(self.set.roots, terms.map(pair), cast_slice_mut(&mut out.0));
+        self.kernels.multiply_two(self.roots, terms.map(pair), cast_slice_mut(&mut out.0));
         self.transform_back_and_round(out, rounded);
     }
 
     fn transform_back_and_round(self, out: &mut Poly, rounded: &mut Rounded) {
         let values = cast_slice_mut(&mut out.0);
-        self.kernels.inverse(self.set.roots, values);
-        self.kernels.round(self.set.roots, self.set.bounds.d, values, &mut rounded.0);
+        self.kernels.inverse(self.roots, values);
+        self.kernels.round(self.roots, self.set.bounds.d, values, &mut rounded.0);
     }
 
     /// A product plus `addend`, in `[0, q)`.
     pub fn product_plus(self, term: Term<'_>, addend: &Poly, out: &mut Poly) {
-        let (roots, values) = (self.set.roots, cast_slice_mut(&mut out.0));
+        let (roots, values) = (self.roots, cast_slice_mut(&mut out.0));
         self.kernels.multiply(roots, pair(term), values);
         self.kernels.inverse(roots, values);
         self.kernels.add_mod(roots, values, &addend.0);
@@ -104,7 +105,7 @@ impl Ring<'_> {
     #[must_use]
     pub fn is_well_rounded(self, v: &Poly, ec: &SmallProduct) -> bool {
         let bounds = self.set.bounds;
-        self.kernels.is_well_rounded(&v.0, &ec.0, self.set.roots.q, bounds.d, bounds.e)
+        self.kernels.is_well_rounded(&v.0, &ec.0, self.set.q(), bounds.d, bounds.e)
     }
 
     /// The sum of the `h` largest magnitudes of a secret or error polynomial.

@@ -56,7 +56,7 @@ impl SmallFactor {
 
     /// The product with `c`, as in Algorithm 15.
     pub fn times(&self, ring: Ring<'_>, c: &Challenge, out: &mut SmallProduct) {
-        let block_len = ring.set.roots.block;
+        let block_len = ring.roots.block;
         let mut starts = [0; 2 * MAX_WEIGHT];
         for (target, block) in out.0.chunks_mut(block_len).enumerate() {
             let mut count = 0;
@@ -73,7 +73,7 @@ impl SmallFactor {
                 if let Some(source) = target.checked_sub(lift) {
                     take(source, negative);
                 }
-                if ring.set.roots.tower.is_some() {
+                if ring.roots.tower.is_some() {
                     for (power, negated) in [(6 + target % 3, true), (9 + target, false)] {
                         if power - lift < TOWER_BLOCKS {
                             take(power - lift, negative ^ negated);
@@ -90,7 +90,7 @@ impl SmallFactor {
 }
 
 fn table<T: Copy + Default>(ring: Ring<'_>, poly: &Poly, entry: impl Fn(i32) -> T) -> Secret<T> {
-    let block_len = ring.set.roots.block;
+    let block_len = ring.roots.block;
     let mut table = Buffer::secret(3 * poly.0.len());
     for (index, block) in poly.0.chunks(block_len).enumerate() {
         let (plain, rest) = table[3 * block_len * index..].split_at_mut(block_len);

@@ -8,12 +8,9 @@ use bytemuck::TransparentWrapper;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::{
-    Challenge, Factor, Poly, Ring, Rounded, SecretRows, SmallFactor, SmallProduct, Transform,
-};
-use crate::ParameterSet;
+use super::{Challenge, Factor, Poly, Rounded, SecretRows, SmallFactor, SmallProduct, Transform};
 use crate::params::roots::Roots;
-use crate::testing::{all_kernels, centred, one_set_per_ring, polys, rng, schoolbook};
+use crate::testing::{all_kernels, centred, one_set_per_ring, polys, ring, rng, roots, schoolbook};
 
 fn reduced(roots: &Roots, poly: impl IntoIterator<Item = i128>) -> Vec<i32> {
     poly.into_iter().map(|x| centred(x, roots.q.into()) as i32).collect()
@@ -22,7 +19,8 @@ fn reduced(roots: &Roots, poly: impl IntoIterator<Item = i128>) -> Vec<i32> {
 #[test]
 fn products_equal_schoolbook_multiplication() {
     let mut rng = rng();
-    for set @ ParameterSet { roots, .. } in one_set_per_ring() {
+    for set in one_set_per_ring() {
+        let roots = roots(&set);
         let n = roots.n;
         let most = i64::from(roots.q) - 1;
         let fs = polys(&mut rng, n, -most..=most);
@@ -30,7 +28,7 @@ fn products_equal_schoolbook_multiplication() {
         let exact = Vec::from_iter(zip(&fs, &gs).map(|(f, g)| schoolbook(roots, f, g)));
 
         for kernels in all_kernels() {
-            let ring = Ring { set: &set, kernels };
+            let ring = ring(&set, kernels);
             let mut factors = SecretRows::<Factor>::secret(fs.len(), n);
             zip(&fs, factors.iter_mut()).for_each(|(f, out)| ring.factor(Poly::wrap_ref(f), out));
             let mut g_hats = SecretRows::<Transform>::secret(gs.len(), n);
@@ -55,7 +53,8 @@ fn products_equal_schoolbook_multiplication() {
 #[test]
 fn sparse_products_equal_schoolbook_multiplication() {
     let mut rng = rng();
-    for set @ ParameterSet { roots, .. } in one_set_per_ring() {
+    for set in one_set_per_ring() {
+        let roots = roots(&set);
         // The largest coefficients whose products with any challenge fit 16 bits.
         let n = roots.n;
         let weight = set.bounds.h as usize;
@@ -78,7 +77,7 @@ fn sparse_products_equal_schoolbook_multiplication() {
             let expected = schoolbook(roots, &dense, small);
 
             for kernels in all_kernels() {
-                let ring = Ring { set: &set, kernels };
+                let ring = ring(&set, kernels);
                 let mut out = vec![0; n];
                 let factor = SmallFactor::new(ring, Poly::wrap_ref(small), *fits_bytes);
                 factor.times(ring, &c, SmallProduct::wrap_mut(&mut out));

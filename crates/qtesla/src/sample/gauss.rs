@@ -1,6 +1,7 @@
 //! GaussSampler (Algorithm 11): a secret or error polynomial.
 
 use super::domain;
+use crate::params::cdt::Cdt;
 use crate::params::{ParameterSet, Seed};
 use crate::ring::{Poly, Ring};
 use crate::xof::Expansions;
@@ -16,12 +17,19 @@ pub fn chunks(set: &ParameterSet) -> usize {
 }
 
 pub fn stream_bytes(set: &ParameterSet) -> usize {
-    set.n() * set.cdt.sample_bytes
+    set.n() * set.gaussian.sample_bytes()
 }
 
-pub fn sample(ring: Ring<'_>, seed: &Seed, nonce: u16, scratch: &mut [u8], out: &mut Poly) {
+pub fn sample(
+    ring: Ring<'_>,
+    cdt: &Cdt,
+    seed: &Seed,
+    nonce: u16,
+    scratch: &mut [u8],
+    out: &mut Poly,
+) {
     for stream in streams(ring, [(seed, nonce)].into_iter(), scratch).take(1) {
-        from_stream(ring, stream, out);
+        from_stream(ring, cdt, stream, out);
     }
 }
 
@@ -34,7 +42,7 @@ pub fn streams<'a, 'b>(
     let set = ring.set;
     let calls =
         draws.flat_map(|(seed, nonce)| (0..chunks(set)).map(move |i| (seed, domain(nonce, i))));
-    let chunk_bytes = chunk_len(set) * set.cdt.sample_bytes;
+    let chunk_bytes = chunk_len(set) * set.gaussian.sample_bytes();
     Expansions { calls: calls.collect(), len: chunk_bytes, out: scratch }
         .run(ring.kernels, set.strength);
 
@@ -43,6 +51,6 @@ pub fn streams<'a, 'b>(
     core::iter::from_fn(move || rest.split_off(..len))
 }
 
-pub fn from_stream(ring: Ring<'_>, stream: &[u8], out: &mut Poly) {
-    ring.kernels.gaussian(ring.set.cdt, stream, &mut out.0);
+pub fn from_stream(ring: Ring<'_>, cdt: &Cdt, stream: &[u8], out: &mut Poly) {
+    ring.kernels.gaussian(cdt, stream, &mut out.0);
 }

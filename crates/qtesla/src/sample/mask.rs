@@ -43,7 +43,7 @@ fn candidate(set: &ParameterSet) -> Field {
 
 /// Drops each candidate equal to `B + 1`, moves the rest down, and draws more for the end.
 #[cold]
-fn discard_and_refill(Ring { set, kernels }: Ring<'_>, seed: &Seed, nonce: u16, y: &mut [i32]) {
+fn discard_and_refill(Ring { set, kernels, .. }: Ring<'_>, seed: &Seed, nonce: u16, y: &mut [i32]) {
     let is_kept = |x: i32| declassify(x <= set.bounds.b as i32, Public::DiscardedCandidate);
     let mut kept = 0;
     for index in 0..y.len() {

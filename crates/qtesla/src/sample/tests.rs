@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use crate::ParameterSet;
 use crate::testing::gaussian::{Table, tables};
-use crate::testing::{all_kernels, distinct, rng};
+use crate::testing::{all_kernels, cdt, distinct, rng};
 
 fn decimal(table: &Table, row: &[i32]) -> String {
     let mut digits = vec![0u64];
@@ -29,7 +29,9 @@ fn decimal(table: &Table, row: &[i32]) -> String {
 
 #[test]
 fn the_tables_are_the_authors() {
-    assert_eq!(tables().len(), distinct(|set| set.cdt.rows).len(), "a table is not tested");
+    let is_tested =
+        |set: &ParameterSet| tables().iter().any(|one| one.set.gaussian == set.gaussian);
+    assert!(distinct(|set| set.gaussian).iter().all(is_tested), "a table is not tested");
     for table in tables() {
         let Some(expected) = table.sha256 else { continue };
         let lines = table.rows.iter().map(|row| decimal(&table, row) + "\n");
@@ -60,7 +62,7 @@ fn the_sampler_follows_the_specification_around_every_row() {
         }
         for kernels in all_kernels() {
             let mut samples = vec![0; expected.len()];
-            kernels.gaussian(table.set.cdt, &stream, &mut samples);
+            kernels.gaussian(cdt(&table.set), &stream, &mut samples);
             assert_eq!(samples, expected, "{} on {}", table.set, kernels.name());
         }
     }
@@ -77,7 +79,7 @@ fn the_sampler_gives_what_the_authors_code_gives() {
             let Some(bytes) = case["sampler_bytes"].as_str() else { continue };
             for kernels in all_kernels() {
                 let mut samples = [0; 256];
-                kernels.gaussian(set.cdt, &hex::decode(bytes).unwrap().repeat(256), &mut samples);
+                kernels.gaussian(cdt(&set), &hex::decode(bytes).unwrap().repeat(256), &mut samples);
                 assert_eq!(
                     samples.map(i64::from),
                     [case["sample"].as_i64().unwrap(); 256],

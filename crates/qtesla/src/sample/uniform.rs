@@ -52,7 +52,7 @@ impl<'a> GenA<'a> {
         let usable = |len: usize| len - len % (4 * word_bytes);
         let (first_len, refill_len) = (usable(BLOCK * set.gen_a_blocks), usable(BLOCK));
         let bytes = (set.k * set.n() * word_bytes) as u64;
-        let likely_bytes = ((bytes << set.q_bits()) / u64::from(set.roots.q)) as usize;
+        let likely_bytes = ((bytes << set.q_bits()) / u64::from(set.q())) as usize;
         let likely_refills = likely_bytes.saturating_sub(first_len).div_ceil(refill_len);
         let has_spare_lanes = ring.kernels.narrow_lanes() > 1;
 
@@ -115,8 +115,8 @@ impl<'a> GenA<'a> {
             self.refills += count;
             &fresh[..count * self.refill_len]
         };
-        let Ring { set, kernels } = self.ring;
-        self.waiting = 0..kernels.keep_below(bytes, self.field, set.roots.q, &mut self.values);
+        let Ring { set, kernels, .. } = self.ring;
+        self.waiting = 0..kernels.keep_below(bytes, self.field, set.q(), &mut self.values);
     }
 
     /// Lane 1 takes the digest, if it has a block. The next lanes take refills.

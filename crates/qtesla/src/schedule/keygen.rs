@@ -9,6 +9,7 @@ use super::threads::Shared;
 use crate::encode::Secrets;
 use crate::error::Result;
 use crate::params::Seed;
+use crate::params::cdt::Cdt;
 use crate::ring::{Poly, Ring};
 use crate::sample::{self, GenA, Seeds, gauss};
 use crate::scheme::keygen::{self, Completion};
@@ -22,7 +23,7 @@ pub fn generate(ring: Ring<'_>, pre_seed: &Seed, plan: Plan<'_>) -> Result<KeyPa
     }
     let seeds = Seeds::expand(ring, pre_seed);
     let wanted = Vec::from_iter(keygen::seeds_and_limits(ring, &seeds));
-    let search = Shared::new(Search::new(ring.set));
+    let (search, cdt) = (Shared::new(Search::new(ring.set)), ring.set.cdt());
 
     // Among several threads, the first to start expands `a` before it joins the search.
     let mut a = None;
@@ -31,7 +32,7 @@ pub fn generate(ring: Ring<'_>, pre_seed: &Seed, plan: Plan<'_>) -> Result<KeyPa
         if let Some(a) = unclaimed.with(Option::take) {
             *a = Some(sample::expand_a(ring, &seeds.a()));
         }
-        draw_until_found(ring, &wanted, &search, plan.lanes, scratch);
+        draw_until_found(ring, &cdt, &wanted, &search, plan.lanes, scratch);
     });
 
     let (secrets, seeds) = (search.into_inner().finish()?, [&seeds.a(), seeds.y()]);
@@ -57,6 +58,7 @@ pub fn complete(ring: Ring<'_>, secrets: &Secrets, seeds @ [seed_a, _]: [&Seed; 
 /// Hashes as many draws as fill the lanes, then samples and tests those that still matter.
 fn draw_until_found(
     ring: Ring<'_>,
+    cdt: &Cdt,
     seeds_and_limits: &[(&Seed, u32)],
     search: &Shared<Search>,
     lanes: usize,
@@ -77,7 +79,7 @@ fn draw_until_found(
         let calls = draws.iter().map(|draw| (seeds_and_limits[draw.index].0, draw.nonce));
         for (&draw, stream) in zip(&draws, gauss::streams(ring, calls, streams)) {
             if search.with(|search| search.may_need(draw)) {
-                gauss::from_stream(ring, stream, poly);
+                gauss::from_stream(ring, cdt, stream, poly);
                 let is_kept = keygen::meets_bound(ring, poly, seeds_and_limits[draw.index].1);
                 search.with(|search| search.record(draw, is_kept.then_some(poly)));
             }

@@ -21,7 +21,7 @@ use crate::scheme::sign::Message;
 use crate::scheme::verify::Claim;
 use crate::scheme::{self, KeyPair};
 use crate::scratch::Scratch;
-use crate::testing::{all_kernels, rng};
+use crate::testing::{all_kernels, ring, rng};
 
 const THREAD_COUNTS: [usize; 4] = [1, 2, 3, 8];
 
@@ -35,7 +35,7 @@ fn for_each_key(test: impl Fn(Ring<'_>, &KeyPair, &[Plan<'_>])) {
     }));
     for set in ParameterSet::all() {
         for kernels in all_kernels() {
-            let ring = Ring { set, kernels };
+            let ring = ring(set, kernels);
             test(ring, &scheme::keygen::generate(ring, &[1; 32]).unwrap(), &plans);
         }
     }
@@ -74,7 +74,7 @@ fn every_plan_makes_and_loads_the_same_key() {
 #[test]
 fn every_plan_accepts_the_same_attempt() {
     for_each_key(|ring, key @ (public, secret), plans| {
-        let digest = &[7; 64][..ring.set.digest_bytes()];
+        let digest = &[7; 64][..ring.set.digest_bytes];
         let rands: [_; 9] = core::array::from_fn(|index| [index as u8; 32]);
         let messages = rands.each_ref().map(|rand| Message { digest, rand });
         let expected = messages.map(|message| sign_plainly(key, message));
@@ -93,7 +93,7 @@ fn every_plan_accepts_the_same_attempt() {
 #[test]
 fn every_plan_gives_the_same_verdicts() {
     for_each_key(|ring, key @ (public, _), plans| {
-        let digest = &[7; 64][..ring.set.digest_bytes()];
+        let digest = &[7; 64][..ring.set.digest_bytes];
         let valid = Vec::from(sign_plainly(key, Message { digest, rand: &[0; 32] }).1);
         let with_flipped = |at: usize| {
             let mut changed = valid.clone();

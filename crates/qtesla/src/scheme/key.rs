@@ -10,7 +10,8 @@ use crate::backend::Kernels;
 use crate::buffer::{Buffer, Secret};
 use crate::encode::PublicKeyFields;
 use crate::error::Result;
-use crate::params::ParameterSet;
+use crate::params::roots::Roots;
+use crate::params::{Held, ParameterSet};
 use crate::ring::{Factor, Factors, Poly, Ring, SmallFactor};
 use crate::xof::{Backlog, Sponge};
 
@@ -19,6 +20,7 @@ pub type KeyPair = (PublicKey, SecretKey);
 #[derive(Clone)]
 pub struct PublicKey {
     pub set: ParameterSet,
+    roots: Held<Roots>,
     kernels: &'static dyn Kernels,
     pub bytes: Vec<u8>,
     a: Factors,
@@ -44,7 +46,8 @@ pub struct SecretKey {
 
 impl PublicKey {
     pub fn new(ring: Ring<'_>, bytes: Vec<u8>, [a, t]: [Factors; 2], g: Vec<u8>) -> Self {
-        Self { set: *ring.set, kernels: ring.kernels, bytes, a, t, g }
+        let roots = Held::new(ring.set.compiled_roots, || ring.roots.clone());
+        Self { set: *ring.set, roots, kernels: ring.kernels, bytes, a, t, g }
     }
 
     /// Joins a raw key with the `a` and `g` that follow from it.
@@ -66,7 +69,7 @@ impl PublicKey {
     }
 
     pub fn ring(&self) -> Ring<'_> {
-        Ring { set: &self.set, kernels: self.kernels }
+        Ring { set: &self.set, roots: &self.roots, kernels: self.kernels }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = PublicRow<'_>> {

@@ -4,9 +4,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::named;
+use super::random_sets::with_kept_tables;
 use crate::ParameterSet;
-use crate::params::cdt::Comparison::{self, Exact, Inexact};
-use crate::params::cdt::build_rows;
+use crate::params::cdt::Comparison::{self, Inexact};
 
 /// A set's table as the specification has it.
 pub struct Table {
@@ -14,36 +14,31 @@ pub struct Table {
     pub comparison: Comparison,
     /// Without row 0, and each with its least significant limb first.
     pub rows: Vec<Vec<i32>>,
-    /// Of the authors' rows, each in decimal on a line. Ring-TESLA has no table of theirs.
+    /// Of the authors' rows, each in decimal on a line. Ring-TESLA and the random sets have none.
     pub sha256: Option<&'static str>,
 }
 
 pub fn tables() -> Vec<Table> {
-    macro_rules! table {
-        ($name:literal, $sigma:literal, $rows:literal x $limbs:literal, $rule:ident, $sha256:expr) => {
-            Table {
-                set: named($name),
-                comparison: $rule,
-                rows: build_rows::<{ ($rows - 1) * $limbs }>($sigma, $limbs, $rule)
-                    .chunks($limbs)
-                    .map(Vec::from)
-                    .collect(),
-                sha256: $sha256,
-            }
-        };
-    }
-    vec![
-        table!("qTESLA-p-I", 850, 78 x 2, Inexact, Some("7cebdc88fc0d7d089dad7a3be3d7c1ef")),
-        table!("qTESLA-p-III", 850, 111 x 4, Inexact, Some("cd86342cc898b2df74d841fd6769128b")),
-        table!("qTESLA-p-I-r2", 850, 79 x 3, Exact, Some("e65f59b0a2224e9f94f1edf4f68cab26")),
-        table!("qTESLA-p-III-r2", 850, 112 x 6, Exact, Some("61f6b4f2df75bb2c8b9bff863cd9f3d7")),
-        table!("qTESLA-I", 2293, 209 x 3, Exact, Some("a175eceac8599e8e17d4c9487ed2fd40")),
-        table!("qTESLA-II", 973, 128 x 6, Exact, Some("95ce24e4cb3841b55e0342e17a549222")),
-        table!("qTESLA-III", 1020, 135 x 6, Exact, Some("821816b1ba4f5c8ecd9015483c452a94")),
-        table!("qTESLA-V", 1020, 191 x 12, Exact, Some("239475dead4eaa7e6e3cc1172ed5bf51")),
-        table!("RingTesla-I", 3000, 270 x 3, Exact, None),
-        table!("RingTesla-II", 5200, 672 x 6, Exact, None),
-    ]
+    let named_sets = [
+        ("qTESLA-p-I", Some("7cebdc88fc0d7d089dad7a3be3d7c1ef")),
+        ("qTESLA-p-III", Some("cd86342cc898b2df74d841fd6769128b")),
+        ("qTESLA-p-I-r2", Some("e65f59b0a2224e9f94f1edf4f68cab26")),
+        ("qTESLA-p-III-r2", Some("61f6b4f2df75bb2c8b9bff863cd9f3d7")),
+        ("qTESLA-I", Some("a175eceac8599e8e17d4c9487ed2fd40")),
+        ("qTESLA-II", Some("95ce24e4cb3841b55e0342e17a549222")),
+        ("qTESLA-III", Some("821816b1ba4f5c8ecd9015483c452a94")),
+        ("qTESLA-V", Some("239475dead4eaa7e6e3cc1172ed5bf51")),
+        ("RingTesla-I", None),
+        ("RingTesla-II", None),
+    ];
+    let named_sets = named_sets.into_iter().map(|(name, sha256)| (named(name), sha256));
+    let table = |(set, sha256): (ParameterSet, _)| {
+        let (gaussian, mut limbs) = (set.gaussian, vec![0; set.gaussian.rows_len()]);
+        gaussian.write_rows(&mut limbs);
+        let rows = limbs.chunks(gaussian.limbs()).map(Vec::from).collect();
+        Table { set, comparison: gaussian.comparison, rows, sha256 }
+    };
+    named_sets.chain(with_kept_tables().into_iter().map(|set| (set, None))).map(table).collect()
 }
 
 impl Table {

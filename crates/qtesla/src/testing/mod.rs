@@ -1,6 +1,7 @@
 //! What the unit tests and `checks/proofs` share.
 
 pub mod gaussian;
+pub mod random_sets;
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -11,7 +12,9 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use crate::backend::Kernels;
+use crate::params::cdt::Cdt;
 use crate::params::roots::Roots;
+use crate::ring::Ring;
 use crate::{Backend, ParameterSet};
 
 pub fn rng() -> StdRng {
@@ -26,6 +29,19 @@ pub fn all_kernels() -> impl Iterator<Item = &'static dyn Kernels> {
 /// The least narrow value on a back end.
 pub fn narrow_start(kernels: &dyn Kernels, q: u32) -> i32 {
     if kernels.is_centred() { -(q as i32) } else { 0 }
+}
+
+/// Of a named set, or one from [`random_sets`].
+pub const fn roots(set: &ParameterSet) -> &'static Roots {
+    set.compiled_roots.expect("its tables are kept")
+}
+
+pub fn cdt(set: &ParameterSet) -> &'static Cdt {
+    set.compiled_cdt.expect("its tables are kept")
+}
+
+pub fn ring<'a>(set: &'a ParameterSet, kernels: &'static dyn Kernels) -> Ring<'a> {
+    Ring { set, roots: roots(set), kernels }
 }
 
 pub fn named(name: &str) -> ParameterSet {
@@ -43,8 +59,9 @@ pub fn distinct<K: PartialEq>(key: impl Fn(&ParameterSet) -> K) -> Vec<Parameter
     sets
 }
 
+/// The named sets' rings, and those of the random sets.
 pub fn one_set_per_ring() -> Vec<ParameterSet> {
-    distinct(|set| (set.n(), set.roots.q))
+    [distinct(|set| (set.n(), set.q())), random_sets::with_kept_tables()].concat()
 }
 
 pub fn bytes(rng: &mut StdRng, len: usize) -> Vec<u8> {

@@ -92,3 +92,14 @@ fn only_the_final_revision_binds_a_signature_to_its_key() {
         assert_eq!(result.is_err(), is_final_revision(&set));
     }
 }
+
+/// No sampler gives it, and its negation does not fit the byte tables that real keys use.
+#[test]
+fn a_made_up_key_with_the_least_coefficient_signs() {
+    let set = crate::custom("qTESLA-p-I-r2", |b| (b.l_s, b.s) = (700, 700)).unwrap();
+    let mut bytes = key_of(set).as_bytes().to_vec();
+    bytes[..1024].fill(0);
+    bytes[5] = i8::MIN as u8;
+    let key = SigningKey::from_bytes(set, &bytes, &opted_in()).unwrap();
+    assert_eq!(key.verifying_key().verify_message(b"least", &sign(&key, b"least")), Ok(()));
+}

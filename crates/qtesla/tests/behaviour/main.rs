@@ -6,6 +6,8 @@ mod hostile;
 mod interface;
 mod policy;
 mod round_trips;
+#[cfg(feature = "paramfile")]
+mod whole_sets;
 
 use qtesla::{Bounds, Config, ParameterSet, Signature, SigningKey, Workspace};
 use rand::SeedableRng;

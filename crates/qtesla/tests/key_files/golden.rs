@@ -84,3 +84,17 @@ fn the_short_fingerprint_is_the_start_of_the_long_one() {
     assert_eq!(format!("{fingerprint:.16}"), long[..16]);
     assert_eq!(hex::encode(fingerprint.as_bytes()), long);
 }
+
+/// The file leaves out every optional number, so this also pins their defaults.
+#[cfg(feature = "paramfile")]
+#[test]
+fn a_whole_set_keeps_its_keys_and_its_signature() {
+    let golden = |end| stored(&format!("golden/whole-set.{end}"));
+    let key = key(qtesla::ParameterSet::from_toml(&golden("toml")).unwrap());
+    assert!(key.as_bytes() == golden("key.raw"));
+    assert!(key.verifying_key().as_bytes() == golden("pub.raw"));
+    let digest = key.verifying_key().digest(&stored("golden/message.txt"));
+    let again =
+        key.sign_digest_with_randomness(&digest, &counting_from(0x20), &mut Workspace::new());
+    assert!(again.unwrap()[..] == golden("sig"));
+}

@@ -96,7 +96,7 @@ fn search<S: Simd, const LIMBS: usize>(
     let (zero, row_count) = (simd.splat(0), simd.splat(cdt.row_count as u32));
 
     for first in (0..GROUP).step_by(VECTORS * S::LANES) {
-        let (mut nodes, mut tree) = ([zero; VECTORS], cdt.tree);
+        let (mut nodes, mut tree) = ([zero; VECTORS], &*cdt.tree);
         for height in (0..=cdt.row_count.ilog2()).rev() {
             let (count, mut borrows) = (level_nodes(cdt.row_count, height), [zero; VECTORS]);
             for samples in &group.limbs {

@@ -79,7 +79,7 @@ impl<'a, S: Simd, const IS_FORWARD: bool> Passes<'a, S, IS_FORWARD> {
         }
         let mut neighbours = ByRow::BLANK;
         for (index, (tile, columns)) in
-            zip(rows.as_chunks_mut().0, self.roots.forward.tiles).enumerate()
+            zip(rows.as_chunks_mut().0, &*self.roots.forward.tiles).enumerate()
         {
             self.among_neighbours(index, tile, &mut neighbours);
             self.m.simd.transpose(tile);
@@ -92,7 +92,7 @@ impl<'a, S: Simd, const IS_FORWARD: bool> Passes<'a, S, IS_FORWARD> {
     fn inverse(self, rows: &mut [Row]) {
         let mut neighbours = ByRow::BLANK;
         for (index, (tile, columns)) in
-            zip(rows.as_chunks_mut().0, self.roots.inverse.tiles).enumerate()
+            zip(rows.as_chunks_mut().0, &*self.roots.inverse.tiles).enumerate()
         {
             self.pass::<2, _>(InTile::<1>(tile), &ByColumn::<4>(columns));
             self.pass::<2, _>(InTile::<4>(tile), &ByColumn::<1>(columns));
