@@ -11,12 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NoReturn
 
-from .design import DESIGNS, PIPELINED, POINTS, Design
+from .design import PIPELINED, POINTS, Design
 from .flow.tools import default_cache
 from .messages import printable, without_seeds
 from .params import SETS, Params, named
 
-SET_NAMES = ", ".join(params.name for params in SETS)
+SET_NAMES = ", ".join(params.name for params in SETS) + ", or a FILE.toml"
 
 
 class _Parser(ArgumentParser):
@@ -89,7 +89,8 @@ def _read_message(name: str, prefix: Path) -> bytes:
 def _chosen(options: Namespace) -> list[Design]:
     sets, points = options.params or SETS, options.point or POINTS
     _warn(sets)
-    return [each for each in DESIGNS if each.params in sets and each.point.name in points]
+    ordered = [params for params in dict.fromkeys((*SETS, *sets)) if params in sets]
+    return [Design(p, point) for p in ordered for point in POINTS.values() if point.name in points]
 
 
 def _warn(sets: Sequence[Params]) -> None:
@@ -172,10 +173,18 @@ def _many_designs(parser: ArgumentParser) -> None:
 
 
 def _set(text: str) -> Params:
+    """As for the `qtesla` program, a set's name wins over a file of that name."""
     try:
         return named(text)
     except ValueError as error:
-        raise ArgumentTypeError(error) from None
+        if not (text.lower().endswith(".toml") or os.path.exists(text)):
+            raise ArgumentTypeError(error) from None
+    from .parameter_file import read
+
+    try:
+        return read(Path(text))
+    except (OSError, ValueError) as error:
+        raise ArgumentTypeError(f"{text}: {getattr(error, 'strerror', error)}") from None
 
 
 def _seed(text: str) -> bytes:

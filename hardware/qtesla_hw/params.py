@@ -1,6 +1,8 @@
 """The parameter sets, under the letters of their specifications."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import Self
 
 WITHDRAWN = (
     "is for study only: its authors withdrew it in August 2019, "
@@ -29,6 +31,11 @@ class Ring:
     def block(self) -> int:
         return self.n // self.blocks
 
+    @property
+    def growth(self) -> int:
+        """Reducing by Y^6 + Y^3 + 1 can double a coefficient."""
+        return 2 if self.theta else 1
+
 
 @dataclass(frozen=True)
 class Qtesla:
@@ -47,35 +54,45 @@ class Qtesla:
     table_rows: int
     table_limbs: int
     final: bool = False  # The revision of November 2019, as against round 2.
+    inexact: bool = False  # The final named sets' comparison with the Gaussian table.
+    digest_bytes: int = 64
+    margins: tuple[int, int] | None = None  # E and S, if they are not the least that are safe.
+    descriptor: bytes = b""  # A custom set's numbers, which enter the seed of y.
 
     # The domain is 256 times the nonce and has 16 bits, so nonce 257 would repeat the first.
     nonce_step = 256
     nonce_limit = 256
 
+    def as_custom(self, descriptor: bytes) -> Self:
+        """Its name is one that no other set's Verilog module has."""
+        name = f"qTESLA-custom-{sha256(descriptor).hexdigest()[:8]}"
+        return replace(self, name=name, descriptor=descriptor)
+
     @property
     def warning(self) -> str:
+        if self.descriptor:
+            base = "" if self.final else f" Its base {WITHDRAWN}"
+            return f"{self.name} is experimental, and has had no review.{base}"
         return "" if self.final else f"{self.name} {WITHDRAWN}"
 
     @property
+    def bounds(self) -> tuple[int, ...]:
+        """L_E, L_S, E, S, B, d and h."""
+        margins = self.margins or (self.l_e * self.ring.growth, self.l_s * self.ring.growth)
+        return (self.l_e, self.l_s, *margins, (1 << self.b) - 1, self.d, self.h)
+
+    @property
     def e_margin(self) -> int:
-        return self.l_e * self._growth
+        return self.bounds[2]
 
     @property
     def z_bound(self) -> int:
-        return (1 << self.b) - 1 - self.l_s * self._growth
-
-    @property
-    def _growth(self) -> int:
-        """Reducing by Y^6 + Y^3 + 1 can double a coefficient."""
-        return 2 if self.ring.theta else 1
+        _, _, _, s, b, _, _ = self.bounds
+        return b - s
 
     @property
     def limb_bits(self) -> int:
-        return 31 if self.final else 63
-
-    @property
-    def digest_bytes(self) -> int:
-        return 40 if self.final else 64
+        return 31 if self.inexact else 63
 
     @property
     def public_key_bytes(self) -> int:
@@ -153,6 +170,7 @@ _III = Ring(1024, 8404993, 5216957)
 _V = Ring(2048, 16801793, 5882578)
 _P_I = Ring(1024, 343576577, 249751876)
 _P_III = Ring(2048, 856145921, 89095543)
+_P = (True, True, 40)  # Final, inexact, and the digest's length.
 
 # fmt: off
 SETS: tuple[Params, ...] = (
@@ -161,8 +179,8 @@ SETS: tuple[Params, ...] = (
     Qtesla("qTESLA-II",    _II,    1, 39,  859,  859, 21, 22,  28, 128, 8, "9.73",  128, 2),
     Qtesla("qTESLA-III",   _III,   1, 48, 1147, 1233, 21, 22,  38, 256, 9, "10.2",  135, 2),
     Qtesla("qTESLA-V",     _V,     1, 61, 1554, 1554, 22, 23,  98, 256, 9, "10.2",  191, 4),
-    Qtesla("qTESLA-p-I",   _P_I,   4, 25,  554,  554, 19, 22, 108, 128, 8, "8.5",    78, 2, True),
-    Qtesla("qTESLA-p-III", _P_III, 5, 40,  901,  901, 21, 24, 180, 256, 8, "8.5",   111, 4, True),
+    Qtesla("qTESLA-p-I",   _P_I,   4, 25,  554,  554, 19, 22, 108, 128, 8, "8.5",    78, 2, *_P),
+    Qtesla("qTESLA-p-III", _P_III, 5, 40,  901,  901, 21, 24, 180, 256, 8, "8.5",   111, 4, *_P),
     #                  k  l eta tau gamma1 highs omega commitment
     MlDsa("ML-DSA-44", 4, 4, 2, 39, 1 << 17, 44, 80, 32),
     MlDsa("ML-DSA-65", 6, 5, 4, 49, 1 << 19, 16, 55, 48),

@@ -60,7 +60,7 @@ def gaussian(p, table, data):
         borrow = 0
         for place, word in enumerate(reversed(words)):
             limb = row >> (place * p.limb_bits) & ones
-            borrow = (word & ones) - limb + (borrow if p.final else -borrow) < 0
+            borrow = (word & ones) - limb + (borrow if p.inexact else -borrow) < 0
         magnitude += not borrow
     return -magnitude if words[0] >> p.limb_bits else magnitude
 

@@ -1,7 +1,9 @@
 """The language of the programs. They are written as if one instruction ran at a time."""
 
+import builtins
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from struct import iter_unpack
 from typing import Any, TypeVar
 
 from ..formats import Decoding, Encoding, Sparse
@@ -162,6 +164,11 @@ class Assembler:
 
     def absorb_number(self, number: Number) -> None:
         self._append_to_hash({"suffix": True} | self._number(number))
+
+    def absorb_constant(self, constant: builtins.bytes) -> None:
+        """Of an even length."""
+        for (word,) in iter_unpack("<H", constant):
+            self._move(Move(to_sponge=True), {"suffix": True} | self._number(Number(word)))
 
     def absorb_message(self) -> None:
         self._move(Move(Source.INPUT, to_sponge=True), {})

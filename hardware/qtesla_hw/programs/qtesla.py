@@ -68,6 +68,7 @@ def sign(asm: Assembler, p: Qtesla) -> None:
         asm.expect(g)
     asm.ntt(e_hat)
     asm.shake(p.level, seed_y, r, digest)
+    asm.absorb_constant(p.descriptor)
     asm.squeeze(rand)
     sample_next_y(asm, p, y, rand)
     asm.if_refused(Status.BAD_KEY)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from itertools import cycle
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -21,7 +22,7 @@ AUTHOR_SHAPES = {"Beckwith et al.": "D", "Land et al.": "P"}
 
 def png_of(scheme: str, results: Sequence[Result]) -> bytes:
     names = dict.fromkeys(result.design.params.name for result in results)
-    colours = dict(zip(names, COLOURS, strict=False))
+    colours = dict(zip(names, cycle(COLOURS)))
     if scheme == "ML-DSA":
         colours[ROUND_2] = GREY
 

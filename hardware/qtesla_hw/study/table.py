@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from .devices import smallest_device
-from .front import OPERATIONS, all_marks, own_mark, pareto_front
+from .front import OPERATIONS, Mark, all_marks, own_mark, pareto_front, published_marks
 from .sweep import Result
 
 
@@ -44,4 +44,16 @@ def _row(result: Result, results: Sequence[Result]) -> dict[str, object]:
         **asdict(result.area),
         "smallest_device": smallest_device(result.area),
         "pareto_front": " ".join(on_front),
+        **{
+            f"study_{operation}_{name}": getattr(_studied(result, operation), name, None)
+            for operation in OPERATIONS
+            for name in ("luts", "cycles")
+        },
     }
+
+
+def _studied(result: Result, operation: str) -> Mark | None:
+    """The FPGA study's core of the same set and point."""
+    same = ("Soni et al.", result.design.params.name, result.design.point.name)
+    marks = published_marks(operation)
+    return next((mark for mark in marks if (mark.authors, mark.params, mark.point) == same), None)

@@ -17,18 +17,19 @@ def cumulative_table(p: Qtesla) -> list[int]:
         twice_variance = 2 * Decimal(p.sigma) ** 2
         weights = [2 * (-x * x / twice_variance).exp() for x in range(1, p.table_rows)]
         *masses, total = accumulate([Decimal(1), *weights])
-        return [int(mass / total * 2 ** (p.limb_bits * p.table_limbs)) for mass in masses]
+        one = 1 << p.limb_bits * p.table_limbs
+        return [min(int(mass / total * one), one - 1) for mass in masses]
 
 
 def thresholds(p: Qtesla) -> list[int]:
     """A magnitude is the number of these that the sample's key reaches.
 
-    The final revision adds the borrow where an exact comparison subtracts it, so each lower limb
+    The inexact comparison adds the borrow where the exact one subtracts it, so each lower limb
     counts against the one above. That is an ordinary order once every second limb is complemented,
     and the key is the sample so changed. Each row then has one threshold, for every input.
     """
     rows = cumulative_table(p)
-    return sorted(_first_key_not_below(p, row) for row in rows) if p.final else rows
+    return sorted(_first_key_not_below(p, row) for row in rows) if p.inexact else rows
 
 
 def _first_key_not_below(p: Qtesla, row: int) -> int:
@@ -64,7 +65,9 @@ class GaussianSearch(Elaboratable):
         m = Module()
         p, stride = self.params, self.params.limb_bits + 1
         limbs = [self.sample[i * stride :][: p.limb_bits] for i in range(p.table_limbs)]
-        key = Cat(reversed([~each if p.final and i % 2 else each for i, each in enumerate(limbs)]))
+        key = Cat(
+            reversed([~each if p.inexact and i % 2 else each for i, each in enumerate(limbs)])
+        )
         # One less, and compared strictly, so that all ones can pad the table.
         table = [threshold - 1 for threshold in thresholds(p)]
         table += [(1 << len(key)) - 1] * ((1 << self.depth) - len(table))
