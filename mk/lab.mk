@@ -19,7 +19,7 @@ test-lab: lab python-tools build java ## test the lab
 
 check-release: test-lab-extrap
 test-lab-extrap: lab-extrap python-tools build ## test the lab's fits with Extra-P
-	$(LAB_TESTS) lab/tests/test_tune.py
+	$(LAB_TESTS) lab/tests/test_tune.py lab/tests/test_papers.py
 
 lint: lint-lab
 lint-lab: lab python-tools java ## run mypy and javac -Xlint on the lab

@@ -44,7 +44,7 @@ def result_facts(command: str) -> list[str]:
         # A real RSA-6144 key takes many seconds, and changes no field.
         patch.object(contenders, "rsa", lambda _, message_bytes: rsa(1024, message_bytes)),
         # The facts must not depend on whether an extra is installed.
-        patch.object(bounds, "extra_p_models", return_value={}),
+        patch.object(bounds, "has_extra_p", return_value=False),
         redirect_stderr(StringIO()),
     ):
         result = qtesla_lab.run(command, "--quick")

@@ -23,7 +23,7 @@ from .sweep import Sweeps
 
 DEFAULT_FOLDER = Path("lab-results")
 # Their files are their point, so they write without being asked.
-ALWAYS_WRITE = ("tune", "compare", "report")
+ALWAYS_WRITE = ("tune", "search", "compare", "report")
 
 
 class _Parser(ArgumentParser):

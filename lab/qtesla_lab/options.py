@@ -26,7 +26,7 @@ def add_changes(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="KEY=VALUE",
-        help="change security, n, k, q, sigma, h, L_E, L_S, E, S, B or d; repeat it for several",
+        help="change security, n, k, q, sigma, precision, shake, digest_bytes or a bound",
     )
 
 

@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,14 +13,19 @@ import tomli
 
 from . import published
 from ._core import RefusedBounds, Scheme, decode_text
+from .theory import gaussian
 
 BOUNDS = ("L_E", "L_S", "E", "S", "B", "d", "h")
 LARGEST_FILE = 1 << 20
+UNREVIEWED = (
+    "A set from the lab is unanalysed and has had no review: passing the lab's checks does not"
+    " make it secure."
+)
 
 
 @dataclass(frozen=True)
 class Parameters:
-    """Under the specification's letters. `base` is empty if no named set has this ring."""
+    """Under the specification's letters. `base` is empty for a set that is stated in full."""
 
     name: str
     base: str
@@ -39,9 +45,15 @@ class Parameters:
     # The Gaussian table: its rows, and the random bits of one sample, in words of `word_bits`.
     rows: int
     precision: int
+    shake: int
+    digest_bytes: int
     word_bits: int = 64
-    final: bool = False
+    final: bool = True
     split: bool = False
+    # Zero leaves these to the core's defaults.
+    root: int = 0
+    theta: int = 0
+    gen_a_blocks: int = 0
 
     @property
     def growth(self) -> int:
@@ -58,12 +70,22 @@ class Parameters:
 
     def with_key_bound(self, bound: int) -> Self:
         margin = self.growth * bound
-        name = f"{self.base} with L = {bound}"
+        name = f"{self.base or self.name} with L = {bound}"
         return replace(self, name=name, L_E=bound, L_S=bound, E=margin, S=margin)
 
     def as_toml(self) -> str:
-        texts = [f"{key} = {json.dumps(getattr(self, key), ensure_ascii=False)}" for key in _TEXTS]
-        return "\n".join(texts + [f"{key} = {getattr(self, key)}" for key in BOUNDS]) + "\n"
+        keys = ("base",) if self.base else ("security", "provable", *_SHAPE, "rows")
+        table = {key: getattr(self, key) for key in ("name", *keys)}
+        if not self.base:
+            table |= {key: getattr(self, key) for key in _OPTIONAL if getattr(self, key)}
+            table["comparison"] = "inexact" if self.word_bits == INEXACT_WORD_BITS else "exact"
+        table |= {key: getattr(self, key) for key in BOUNDS}
+        text = partial(json.dumps, ensure_ascii=False, default=float)
+        return "".join(f"{key} = {text(value)}\n" for key, value in table.items())
+
+    def with_rows_needed(self) -> Self:
+        bits = gaussian.table_bits(self.precision, self.word_bits)
+        return replace(self, rows=gaussian.rows_needed(self.sigma, bits))
 
     def scheme(self) -> Scheme:
         if self.is_named:
@@ -73,7 +95,7 @@ class Parameters:
     def warnings(self) -> list[str]:
         """The status, unless it is the best there is."""
         if not self.base:
-            return []
+            return [UNREVIEWED]
         status, reason = Scheme(self.base).status()
         of_base = [] if status == "recommended" else [f"{self.base} is {status}: {reason}."]
         if self.is_named or status == "broken":
@@ -84,7 +106,9 @@ class Parameters:
         ]
 
 
-_TEXTS = ("name", "base")
+_SHAPE = ("n", "k", "q", "sigma", "precision", "shake", "digest_bytes")
+_OPTIONAL = ("root", "theta", "gen_a_blocks")
+INEXACT_WORD_BITS = 32
 
 
 def growth(n: int) -> int:
@@ -97,7 +121,8 @@ def named(name: str) -> Parameters:
     name = scheme.name()
     choice = choice_of(name)
     numbers: dict[str, Any] = scheme.numbers()
-    numbers["sigma"] = Decimal(numbers.pop("sigma_hundredths")) / 100
+    numbers["sigma"] = Decimal(numbers["sigma"]) / 100
+    numbers["word_bits"] = INEXACT_WORD_BITS if numbers.pop("comparison") else 64
     numbers |= {flag: bool(numbers[flag]) for flag in ("final", "split")}
     return Parameters(name, name, choice.security, choice.provable, **numbers)
 
@@ -136,21 +161,31 @@ def _parse(contents: bytes, default_name: str) -> Parameters:
     with suppress(RefusedBounds):
         Scheme.from_toml(contents)
     # The core reads TOML 1.1, and the standard library only 1.0.
-    table = tomli.loads(decode_text(contents))
-    base = named(table.pop("base"))
+    table = tomli.loads(decode_text(contents), parse_float=Decimal)
     table.setdefault("name", default_name)
-    return validated(replace(base, **table))
+    if "base" in table:
+        return validated(replace(named(table.pop("base")), **table))
+    table["sigma"] = Decimal(table["sigma"])
+    table["word_bits"] = INEXACT_WORD_BITS if table.pop("comparison", "") == "inexact" else 64
+    # Without a stated target, it is the most that the hashes allow.
+    most = min(table["shake"], 4 * table["digest_bytes"])
+    defaults = {"base": "", "security": most, "provable": table["k"] > 1, "rows": 0}
+    stated = validated(Parameters(**defaults | table))
+    return stated if "rows" in table else stated.with_rows_needed()
 
 
 def changed(parameters: Parameters, settings: list[str]) -> Parameters:
     """Applies `KEY=VALUE` settings, which may leave what the core can run."""
-    keys = ("security", "n", "k", "q", "sigma", *BOUNDS)
+    keys = ("security", *_SHAPE, *BOUNDS)
     for setting in settings:
         key, _, text = setting.partition("=")
         if key not in keys:
             raise ValueError(f"--with {setting!r}: the keys are {', '.join(keys)}")
         value: Any = positive_decimal(text) if key == "sigma" else _whole(setting, text)
         parameters = replace(parameters, name=f"{parameters.name}, {setting}", **{key: value})
+        if key in ("sigma", "precision"):
+            require_within_limits(**{key: value})
+            parameters = parameters.with_rows_needed()
     return validated(parameters)
 
 
@@ -176,6 +211,7 @@ LIMITS: dict[str, tuple[float, float]] = {
     "q": (3, 2**64),
     "sigma": (0.5, 1000),
     "d": (1, 64),
+    "precision": (64, 1024),
 } | dict.fromkeys(("L_E", "L_S", "E", "S", "B"), (1, 2**62))
 
 

@@ -1,6 +1,6 @@
 """Figures from elsewhere. They are shown beside ours, and never enter a result.
 
-Tables 5, 6 and 13 are those of the qTESLA team's round-2 specification (April 2019).
+Numbered tables are those of the qTESLA team's round-2 specification (April 2019).
 """
 
 from typing import NamedTuple
@@ -91,6 +91,39 @@ HARDNESS = _by_set(
     (248, 279, 305),
 )
 
+# Tables 7 to 12: median thousands of cycles for keygen, sign and verify, on Skylake, then Haswell.
+KILOCYCLES: dict[tuple[str, str], list[tuple[float, float, float]]] = {
+    ("qTESLA-I", "reference"): [(1123.9, 372.8, 82.2), (1139.9, 392.3, 85.8)],
+    ("qTESLA-II", "reference"): [(5415.2, 1769.9, 448.2), (5393.1, 1880.0, 478.2)],
+    ("qTESLA-III", "reference"): [(2919.7, 527.0, 170.1), (2910.3, 561.5, 177.7)],
+    ("qTESLA-V", "reference"): [(14836.4, 1644.1, 396.9), (14952.1, 1707.1, 409.3)],
+    ("qTESLA-V-size", "reference"): [(20872.9, 4088.8, 990.3), (21089.6, 4417.1, 1078.5)],
+    ("qTESLA-p-I", "reference"): [(5106.3, 2294.9, 669.1), (5125.0, 2391.5, 686.0)],
+    ("qTESLA-p-III", "reference"): [(25452.7, 6421.5, 1842.4), (25553.0, 6818.6, 1939.3)],
+    ("qTESLA-I-s", "reference"): [(1124.5, 385.1, 83.3)],
+    ("qTESLA-II-s", "reference"): [(5396.8, 1912.4, 446.9)],
+    ("qTESLA-III-s", "reference"): [(2921.7, 551.9, 170.7)],
+    ("qTESLA-V-s", "reference"): [(14940.3, 1684.0, 394.2)],
+    ("qTESLA-V-size-s", "reference"): [(20931.9, 4409.7, 991.6)],
+    ("qTESLA-I", "AVX2"): [(1105.3, 245.5, 63.4), (1120.1, 257.3, 66.0)],
+    ("qTESLA-III", "AVX2"): [(2869.3, 324.4, 127.3), (2860.1, 338.2, 133.6)],
+    ("qTESLA-V", "AVX2"): [(14765.2, 887.9, 298.5), (14888.7, 955.2, 317.2)],
+    ("qTESLA-I-s", "AVX2"): [(1109.3, 257.8, 64.1)],
+    ("qTESLA-III-s", "AVX2"): [(2901.7, 348.5, 127.9)],
+    ("qTESLA-V-s", "AVX2"): [(14717.8, 943.8, 298.9)],
+}
+# The mean of signing and verifying on Skylake, without and with -s.
+MEAN_TOTALS = {
+    ("qTESLA-I", "reference"): (575.0, 586.2),
+    ("qTESLA-II", "reference"): (2875.8, 2986.4),
+    ("qTESLA-III", "reference"): (865.4, 891.0),
+    ("qTESLA-V", "reference"): (2549.4, 2584.9),
+    ("qTESLA-V-size", "reference"): (6678.9, 6999.4),
+    ("qTESLA-I", "AVX2"): (381.8, 398.8),
+    ("qTESLA-III", "AVX2"): (535.4, 549.0),
+    ("qTESLA-V", "AVX2"): (1436.3, 1481.8),
+}
+
 
 class Dilithium(NamedTuple):
     """A round-3 set, with the quantum core-SVP bits of pq-crystals/security-estimates."""
@@ -124,7 +157,7 @@ RING_TESLA_REPORT = {
 # TU Darmstadt's paper on practical implementations: its tuned bound, and the ratios of median times
 # that its text gives for p-III on Linux.
 TUNED_BOUND = 929
-TUNED_KEYGEN_GAIN = 1.9
+TUNED_GAINS = {("keygen", 1): 1.9, ("keygen", 4): 2.0, ("sign", 4): 1.1}  # By threads.
 TIME_RATIOS = {
     ("keygen", "core", "ECDSA P-384"): 2.0,
     ("sign", "core", "ECDSA P-384"): 2.5,

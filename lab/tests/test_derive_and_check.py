@@ -102,6 +102,11 @@ def test_the_p_sets_meet_every_condition(name):
         ("k=4", "q^nk ≥ |ΔS|"),
         ("d=30", "q^nk ≥ 2^(4λ"),
         ("E=1200", "δ_w"),
+        ("security=161", "G's collisions"),
+        ("digest_bytes=32", "G's collisions"),
+        ("shake=128", "SHAKE's strength"),
+        ("precision=64", "table bits"),
+        ("security=256", "rows reach"),
     ],
 )
 def test_each_condition_can_fail(change, condition):

@@ -1,3 +1,5 @@
+from math import erf, log, log2, sqrt
+
 import pytest
 
 from qtesla_lab import published, run
@@ -35,3 +37,16 @@ def test_a_larger_modulus_weakens_lwe_and_a_bound_of_half_of_it_ends_sis():
     key = "quantum_core_svp_bits"
     assert run("estimate", "--with", f"q={2**40}")[key] < run("estimate")[key] - 50
     assert lattice.sis(512, 1024, 4205569, 4205569 // 2) is None
+
+
+def test_decoding_is_the_product_over_the_planes_and_costs_more_than_embedding():
+    n, q, sigma = 1024, 343576577, 8.5
+    attack = lattice.decoding(n, 8 * n, q, sigma)
+    for block in (380, 420, 450):
+        at = block - lattice.LEAST_BLOCK
+        rank, hermite = int(attack.ranks[at]), lattice._blocks(block)[1][-1]
+        lengths = [(1 - n / rank) * log(q) + (rank - 1 - 2 * i) * hermite for i in range(rank)]
+        lost = -sum(log2(erf(2 ** (each / log(2)) / (sqrt(8) * sigma))) for each in lengths)
+        assert attack.repeats[at] == pytest.approx(lost, rel=0.01)
+    key = "quantum_core_svp_bits"
+    assert 1 < attack.costs()[key] / lattice.primal(n, 8 * n, q, sigma).costs()[key] < 1.4

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import product
@@ -65,5 +66,5 @@ def test_the_real_samplers_fit(name):
 def test_the_fit_fails_for_a_sigma_one_percent_off():
     p = parameters.named("qTESLA-p-III")
     observed = np.array(counting.samples(p, 0, 0, 500)["gaussian"], dtype=float)
-    wrong = sampler.gaussian_chances(parameters.changed(p, ["sigma=8.585"]))
+    wrong = sampler.gaussian_chances(replace(p, sigma=Decimal("8.585")))
     assert sampler.goodness_of_fit(observed, wrong)["p_value"] < sampler.SIGNIFICANCE

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from qtesla_lab import run
+from qtesla_lab.studies import compare
 from qtesla_lab.timing import contenders
 
 JAR = Path(__file__).parents[2] / "java" / "target" / "qtesla.jar"
@@ -32,6 +33,7 @@ def small_rsa(monkeypatch):
     """A real RSA-6144 key takes many seconds."""
     real = contenders.rsa
     monkeypatch.setattr(contenders, "rsa", lambda _, message_bytes: real(1024, message_bytes))
+    monkeypatch.setitem(compare.JDK, "JDK RSA-6144", ("RSA", 1024))
 
 
 @pytest.mark.usefixtures("small_rsa")
@@ -44,6 +46,10 @@ def test_the_report_is_self_contained_and_a_users_name_stays_text():
     assert all(source.startswith(("#", "data:image/png")) for source in page.sources)
     assert sum(source.startswith("data:") for source in page.sources) >= 10
     assert "JNI is left out" in page.text
+    index = {(row["paper"], row["item"]): row for row in result["tables"]["index-index"]}
+    assert {("Specification", f"Table {number}") for number in range(1, 14)} <= set(index)
+    assert all(row["remark"] for row in index.values())
+    assert [index["TU Darmstadt", f"Figure {at}"]["redrawn"] for at in (1, 3, 4)] == [1, 0, 1]
 
     sources = {row["source"] for row in result["tables"]["published"]}
     assert {"Table 5", "Table 6", "Table 13", "Dilithium's scripts", "the authors' code"} <= sources
@@ -59,7 +65,7 @@ def test_the_report_is_self_contained_and_a_users_name_stays_text():
 def test_every_contender_is_timed():
     result = run("compare", "--quick", "--jar", str(JAR))
     times, ring = result["tables"]["times"], result["tables"]["ring-tesla"]
-    assert {"core", "JNI", "pure Java", "ML-DSA-65", "ECDSA P-384", "RSA-6144"} <= {
+    assert {"core", "JNI", "pure Java", "ML-DSA-65", "ECDSA P-384", "RSA-6144", *compare.JDK} <= {
         row["contender"] for row in times
     }
     assert all(row["samples"] == 100 for row in times if row["operation"] != "keygen")

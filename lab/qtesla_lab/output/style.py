@@ -21,3 +21,9 @@ def figure(title: str, panels: int = 1, height: float = 3.8) -> tuple[Figure, li
         panel.grid(alpha=0.25)
         panel.set_axisbelow(True)
     return whole, axes
+
+
+def annotate(axes: Axes, text: str, place: tuple[float, float]) -> None:
+    axes.annotate(
+        plain(text)[:24], place, (4, 4), textcoords="offset points", size=8, parse_math=False
+    )

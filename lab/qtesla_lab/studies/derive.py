@@ -1,18 +1,21 @@
-"""Compute a parameter set from a security target, n, k and sigma."""
+"""Compute a parameter set from a security target, n, k and sigma, and write its file."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from .. import parameters, published
 from ..options import chosen_set, whole
-from ..parameters import BOUNDS, Parameters, positive_decimal
+from ..parameters import BOUNDS, UNREVIEWED, Parameters, positive_decimal
 from ..result import Result
 from ..sweep import Sweeps
-from ..theory import acceptance, conditions, rules
+from ..theory import acceptance, conditions, hardness, rules
 
 INPUTS = ("security", "n", "k", "sigma")
+HASHES = ("shake", "digest_bytes")
+FILE = "set.toml"
 LEAST_ETA, MOST_ETA = 1, 20
 REMARKS = {
     "q": "the rules leave q open above their bound; ours is the least prime that meets them",
@@ -56,39 +59,59 @@ def run(options: Namespace, _: Sweeps) -> Result:
     if options.precision and options.precision % 64:
         raise ValueError(f"--precision {options.precision} must be a multiple of 64")
 
-    p = rules.derive(choice, inputs["n"], inputs["k"], sigma, options.precision or precision)
-    if not is_fresh:
-        p = replace(p, final=start.final, split=start.split)
     changes = [options.eta, options.provable, options.precision, *given]
-    if any(each is not None for each in changes):
-        return _described(p, None)
-    result = _described(p, start)
+    is_unchanged = all(each is None for each in changes)
+    shape = inputs["n"], inputs["k"], sigma, options.precision or precision
+    p = rules.derive(choice, *shape, as_published=is_unchanged and start.is_named)
+    if not is_fresh:
+        hashes = {key: max(getattr(p, key), getattr(start, key)) for key in HASHES}
+        p = replace(p, **hashes)
+    if not is_unchanged:
+        return _with_file(_described(p, None), p, options.out)
+
+    alike = replace(p, final=start.final, split=start.split)
+    result = _described(alike, start)
     if start.family in published.SIZES:
-        _compare(result, start, p)
+        _compare(result, start, alike)
+    if options.out and alike != p:
+        result.notes.append(f"{FILE} is of the final revision, without -s, so its sizes differ.")
+    return _with_file(result, p, options.out)
+
+
+def _with_file(result: Result, p: Parameters, folder: Path | None) -> Result:
+    try:
+        p.scheme()
+    except ValueError as refusal:
+        is_q = f"q = {p.q} is too large" in str(refusal) or "fit a byte" in str(refusal)
+        way_out = " A larger k lowers q." if is_q and p.provable else ""
+        result.notes.append(f"The core cannot run this set: {refusal}.{way_out}")
+        if folder:
+            stale = ", and the one there is of an earlier run" * (folder / FILE).exists()
+            result.notes.append(f"So no {FILE} is written{stale}.")
+    else:
+        result.files[FILE] = f"# {UNREVIEWED}\n{p.as_toml()}"
+    result.summary["runnable"] = FILE in result.files
     return result
 
 
 def _choice_of(start: Parameters) -> published.Choice:
     """The paper's η where it gives one, and otherwise the η that the set's bounds have."""
-    choice = parameters.choice_of(start.base)
     if start.family in published.SIZES:
-        return choice
+        return parameters.choice_of(start.base)
     scale = start.h * start.sigma
     eta_e, eta_s = (str((bound + Decimal("0.5")) / scale) for bound in (start.L_E, start.L_S))
-    return choice._replace(eta_e=eta_e, eta_s=eta_s)
+    return published.Choice(start.security, eta_e, eta_s, start.provable)
 
 
 def _described(p: Parameters, start: Parameters | None) -> Result:
     summary: dict[str, Any] = {"params": start.name if start else p.name}
     summary |= {"security": p.security, "n": p.n, "k": p.k, "sigma": float(p.sigma)}
     summary |= {key: getattr(p, key) for key in ("provable", "q", *BOUNDS, "precision", "rows")}
-    summary |= rules.sizes(p) | acceptance.predicted(p)
+    summary |= {key: getattr(p, key) for key in HASHES} | rules.sizes(p) | hardness.lwe_bits(p)
+    summary["sis_forgery_quantum_core_svp_bits"] = hardness.forgery(p)["quantum_core_svp_bits"]
+    summary |= acceptance.predicted(p)
     failing = conditions.failing(p)
-    notes = (
-        start.warnings()
-        if start
-        else ["This set is unanalysed, and the core runs only the named sets' rings."]
-    )
+    notes = (start or p).warnings()
     subject = f"The set derived for {start.name}" if start else "The derived set"
     notes += [f"{subject} fails this condition: {condition}." for condition in failing]
     title = f"Parameters derived for {start.name}" if start else "Derived parameters"

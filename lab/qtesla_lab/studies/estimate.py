@@ -10,10 +10,9 @@ from ..options import add_changes, chosen_set
 from ..parameters import Parameters
 from ..result import Result
 from ..sweep import Sweeps
-from ..theory import lattice
+from ..theory import hardness, lattice
 
 TOLERANCE_BITS = 3
-NO_SEARCH = {"block_size": 0.0} | dict.fromkeys(lattice.MODELS, 0.0)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,14 +26,14 @@ def run(options: Namespace, _: Sweeps) -> Result:
     p = chosen_set(options)
     if p.q <= 4 * p.B:
         raise ValueError(f"q > 4B fails: q = {p.q} and B = {p.B}")
-    instance = (p.n, lattice.ample_samples(p.n), p.q, float(p.sigma))
+    instance = hardness.lwe_instance(p)
     with_one_key = lattice.lwe_bits(p.n, p.k * p.n, p.q, float(p.sigma))
     attacks = {
         "LWE, primal": lattice.primal(*instance).costs(),
         "LWE, dual": lattice.dual(*instance).costs(),
-        "SIS, direct forgery": _sis(p.k * p.n, p, max(p.B - p.S, 2 ** (p.d - 1))),
-        # Its bound has a further 2hR, and the paper never defines R. More could only be weaker.
-        "SIS, Theorem 4": _sis(p.n, p, max(p.k * 2 ** (p.d - 1), 2 * (p.B - p.E))),
+        "SIS, direct forgery": hardness.forgery(p),
+        "SIS, Theorem 4": hardness.theorem_4(p),
+        "LWE, decoding": lattice.decoding(*instance).costs(),
     }
     bits = lattice.lwe_bits(*instance)
     summary: dict[str, object] = {"params": p.name, "security": p.security} | bits
@@ -56,20 +55,16 @@ def run(options: Namespace, _: Sweeps) -> Result:
     return result
 
 
-def _sis(equations: int, p: Parameters, bound: int) -> dict[str, float]:
-    attack = lattice.sis(equations, (p.k + 1) * p.n, p.q, bound)
-    return attack.costs() if attack else NO_SEARCH
-
-
 def _notes(p: Parameters, attacks: dict[str, dict[str, float]]) -> list[str]:
     notes = [
         "Bits are log2 of the operations. Core-SVP counts one sieve; the paper's sieve model adds"
         " 16.4 + log2(8·rank). The LWE attacker gets as many samples as are useful, which is the"
         " safe assumption; the one-key figure allows only a public key's k·n. The SIS model is"
-        " Dilithium's, and favours the attacker. No attack was run."
+        " Dilithium's, and favours the attacker. The decoding attack is Babai's nearest plane, with"
+        " no enumeration, which could save some bits. No attack was run."
     ]
     # A provable set rests on Theorem 5, which needs no SIS, and Ring-TESLA on a proof of its own.
-    uses_theorem_4 = not p.provable and p.base.startswith("qTESLA")
+    uses_theorem_4 = not p.provable and not p.base.startswith("RingTesla")
     weak = [
         f"{name} at {bits:.0f}"
         for name, costs in attacks.items()
@@ -92,7 +87,7 @@ def _calibrate(result: Result) -> None:
         lwe = lattice.primal(degree * each.l, degree * each.k, q, deviation)
         sis = lattice.sis(degree * each.k, unknowns, q, each.strong_forgery_bound)
         for problem, theirs, attack in [("LWE", each.lwe_bits, lwe), ("SIS", each.sis_bits, sis)]:
-            ours = (attack.costs() if attack else NO_SEARCH)["quantum_core_svp_bits"]
+            ours = (attack.costs() if attack else hardness.NO_SEARCH)["quantum_core_svp_bits"]
             remark = "our attacker may also leave equations to chance" if ours < theirs else ""
             result.compare(
                 name,

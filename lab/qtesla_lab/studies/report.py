@@ -2,8 +2,10 @@
 
 import os
 import platform
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ from .. import parameters, published
 from .._core import Clock, Scheme
 from ..options import add_scheduler, chosen_set
 from ..output import page, style
+from ..papers import cycles, fpga, index, key_bounds
 from ..result import PUBLISHED, Result, shown
 from ..sweep import Sweeps
 from . import STUDIES, compare
@@ -26,16 +29,21 @@ PROVABLE_SETS = [name for name in PAPERS_SETS if published.CHOICES[name].provabl
 def add_arguments(parser: ArgumentParser) -> None:
     compare.add_arguments(parser)
     add_scheduler(parser)
+    text = "the results of `qtesla-hw explore` [default: %(default)s]"
+    parser.add_argument(
+        "--hardware", type=Path, default=Path("hardware-results"), metavar="FOLDER", help=text
+    )
 
 
 def run(options: Namespace, sweeps: Sweeps) -> Result:
     p = chosen_set(options)
     p.scheme()
+    cores = fpga.run(options.hardware)
 
     def study(name: str, params: str | None = options.params, **changes: object) -> Result:
         parser = ArgumentParser()
         STUDIES[name].add_arguments(parser)
-        shared = {"params": params, "quick": options.quick, "jar": options.jar}
+        shared = {"params": params, "quick": options.quick, "jar": options.jar, "out": None}
         result: Result = STUDIES[name].run(
             parser.parse_args([], Namespace(**shared, **changes)), sweeps
         )
@@ -59,8 +67,14 @@ def run(options: Namespace, sweeps: Sweeps) -> Result:
         "rates": _merged("Acceptance rates", over("rates", PAPERS_SETS), ["rates", PUBLISHED]),
         "sampler": study("sampler"),
         "tune": study("tune"),
+        "bounds": key_bounds.separately(options.quick, sweeps),
+        "threads": key_bounds.by_threads(options.quick, sweeps),
+        "search": study("search"),
+        "cycles": cycles.run(options.quick, sweeps),
         "compare": study("compare"),
+        "fpga": cores,
     }
+    sections = {"index": index.run(sections)} | sections
     distances = [{"set": each.title.split()[-1]} | each.summary for each in tables]
     sections["cdt"].tables["distances"] = pd.DataFrame(distances)
     sections["cdt"].figures = study("cdt").figures
@@ -81,8 +95,8 @@ def _merged(title: str, results: list[Result], names: list[str]) -> Result:
     for name in names:
         parts = [each.tables[name] for each in results if name in each.tables]
         merged.tables[name] = pd.concat(parts, ignore_index=True)
-    for index, each in enumerate(results, start=1):
-        merged.figures |= {f"{name}-{index}": figure for name, figure in each.figures.items()}
+    for place, each in enumerate(results, start=1):
+        merged.figures |= {f"{name}-{place}": figure for name, figure in each.figures.items()}
     return merged
 
 
@@ -116,7 +130,8 @@ def _report(name: str, is_quick: bool, sections: dict[str, Result]) -> Result:
     result = Result(f"Report on {name}", {"params": name, "page": "report.html"})
     result.tables = {PUBLISHED: pd.concat(compared, ignore_index=True)}
     for command, section in sections.items():
-        result.tables |= {f"{command}-{key}": table for key, table in section.tables.items()}
+        tables = {re.sub(r"\W+", "-", key).lower(): table for key, table in section.tables.items()}
+        result.tables |= {f"{command}-{key}": table for key, table in tables.items()}
         result.figures |= {f"{command}-{key}": figure for key, figure in section.figures.items()}
         result.files |= section.files
     result.files["report.html"] = page.render(f"qTESLA lab: {name}", introduction, sections)

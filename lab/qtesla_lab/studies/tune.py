@@ -83,7 +83,7 @@ def run(options: Namespace, sweeps: Sweeps) -> Result:
     means = _means(turns)
 
     best = _best(models["counting"], allowed, ratio)
-    tuned = replace(p.with_key_bound(best), name=f"{p.base}, tuned to {best}")
+    tuned = replace(p.with_key_bound(best), name=f"{p.base or p.name}, tuned to {best}")
     summary: dict[str, object] = {"params": p.name, "backend": Clock.backend()}
     summary |= {"threads": clock.threads(), "ratio": ratio, "recommended": best}
     if models["Extra-P"]:
@@ -211,7 +211,7 @@ def _notes(p: Parameters, models: Models, best: int, ends: tuple[int, int]) -> l
     if best in ends:
         notes.append(f"{best} is an end of the range, so a better bound may lie beyond it.")
     if not models["Extra-P"]:
-        notes.append("Extra-P's fits are missing: install the lab's extra `extrap`.")
+        notes.append(timing.NO_EXTRA_P)
     return notes
 
 
@@ -244,7 +244,12 @@ def _judge_papers_bound(
         gain = float(keygen[901] / keygen[papers])
         remark = "draws are a smaller share of our key generation"
         result.compare(
-            p.name, "keygen speed-up at 929", source, published.TUNED_KEYGEN_GAIN, gain, remark
+            p.name,
+            "keygen speed-up at 929",
+            source,
+            published.TUNED_GAINS["keygen", 1],
+            gain,
+            remark,
         )
 
 

@@ -4,7 +4,7 @@ from math import inf, log2
 from typing import NamedTuple
 
 from ..parameters import Parameters
-from . import acceptance, gaussian, lattice, rules
+from . import acceptance, gaussian, hardness, rules
 
 
 class Condition(NamedTuple):
@@ -27,11 +27,8 @@ def evaluate(p: Parameters) -> list[Condition]:
     order, times = rules.root_order(p.n), "" if p.growth == 1 else "2·"
     kept = acceptance.polynomial_acceptance(p)
     draws = (p.k + 1) / kept if kept else inf
-    hardness = lattice.lwe_bits(p.n, lattice.ample_samples(p.n), p.q, float(p.sigma))[
-        "quantum_sieve_bits"
-    ]
-    # Enc masks a position with n - 1, which in a tower ring leaves a third of them out.
-    reachable = 2 ** (p.n - 1).bit_count()
+    lwe_bits = hardness.lwe_bits(p)["quantum_sieve_bits"]
+    reachable = rules.reachable_positions(p.n)
     challenges = [("2^h·C(n, h) ≥ 2^(2λ), in bits", p.n)]
     if reachable != p.n:
         challenges.append((f"2^h·C({reachable}, h) ≥ 2^(2λ), as far as Enc reaches", reachable))
@@ -50,7 +47,7 @@ def evaluate(p: Parameters) -> list[Condition]:
             "(1 - (2E + 1)/2^d)^kn ≥ M", rules.rounding_acceptance(p.n, p.k, p.E, p.d), rules.M
         ),
         above("table bits > λ/2", gaussian.table_bits(p.precision, p.word_bits), p.security / 2),
-        at_least("R-LWE bits ≥ λ + |log2 δ_keygen|", hardness, p.security - _log2(kept)),
+        at_least("R-LWE bits ≥ λ + |log2 δ_keygen|", lwe_bits, p.security - _log2(kept)),
         # Ours, not the paper's: the nonce of key generation allows 256 draws.
         Condition("mean draws for a key ≤ 128", "every set", draws, 128, draws <= 128),
         *(
@@ -64,6 +61,12 @@ def evaluate(p: Parameters) -> list[Condition]:
                 ),
                 ("δ_w ≥ 1/4", acceptance.w_acceptance(p), 0.25),
             ]
+        ),
+        # Ours too: the paper fixes these for each of its sets.
+        at_least("G's collisions: 4·digest_bytes ≥ λ", 4 * p.digest_bytes, p.security),
+        at_least("SHAKE's strength ≥ λ", p.shake, p.security),
+        at_least(
+            "rows reach a tail of 2^(-λ/2)", p.rows, gaussian.rows_needed(p.sigma, p.security // 2)
         ),
     ]
 

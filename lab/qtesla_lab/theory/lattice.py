@@ -70,6 +70,22 @@ def dual(n: int, samples: int, q: int, sigma: float) -> Attack:
     return Attack(blocks, ranks, np.maximum(0, needed - SIEVED * blocks))
 
 
+def decoding(n: int, samples: int, q: int, sigma: float) -> Attack:
+    """Reduces the basis, and rounds to the nearest plane. After a miss it starts again.
+
+    The rounding succeeds if the error is within half of each Gram-Schmidt vector. Their logarithms
+    are evenly spaced, so the sum over them is taken as an integral.
+    """
+    blocks, hermite = _blocks(n + samples)
+    ranks: Floats = np.clip(np.round(np.sqrt(n * log(q) / hermite)), n + 1, n + samples)
+    ranks = np.maximum(ranks, blocks)
+    shortest = (1 - n / ranks) * log(q) - (ranks - 1) * hermite - log(sqrt(8) * sigma)
+    logs, step = np.linspace(-60, 3, 1 << 16, retstep=True)
+    lost = -np.log2(special.erf(np.exp(logs)))
+    lost_above = (np.cumsum(lost[::-1])[::-1] - lost / 2) * step
+    return Attack(blocks, ranks, np.interp(shortest - hermite, logs, lost_above) / (2 * hermite))
+
+
 def sis(equations: int, unknowns: int, q: int, bound: int) -> Attack | None:
     """Finds a solution with no coordinate above `bound`. None means that no search is needed.
 

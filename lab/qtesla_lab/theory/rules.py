@@ -9,14 +9,15 @@ from mpmath.libmp import isprime
 
 from ..parameters import Parameters, growth, require_within_limits, validated
 from ..published import Choice
-from . import gaussian
 from .acceptance import all_pass
 
 # The least acceptance of z, and of w.
 M = 0.3
 KAPPA = 256
 SIGN_QUERIES, HASH_QUERIES = 2**64, 2**128
-SPLIT_BITS, HINT_BITS, KEY_DIGEST_BITS = 16, 3, 320
+SPLIT_BITS, HINT_BITS = 16, 3
+# The core takes no smaller modulus.
+LEAST_Q = 2**16
 
 
 def is_prime(number: int) -> bool:
@@ -30,6 +31,11 @@ def is_degree(n: int) -> bool:
 def root_order(n: int) -> int:
     """What must divide q - 1. The paper says 2n, but its tower rings also need a ninth root."""
     return 2 * n if growth(n) == 1 else 6 * n
+
+
+def reachable_positions(n: int) -> int:
+    """Enc masks a position with n - 1, which in a tower ring leaves a third of them out."""
+    return 1 << (n - 1).bit_count()
 
 
 def challenge_bits(positions: int, h: int) -> float:
@@ -70,29 +76,35 @@ def query_modulus_bits(p: Parameters) -> float:
 
 def sizes(p: Parameters) -> dict[str, int]:
     moved, hint = (SPLIT_BITS, HINT_BITS) if p.split else (0, 0)
-    secret_bits = (p.k + 1) * (ceil(log2(p.rows - 1)) + 1) + p.k * moved
+    secret_bits = (p.k + 1) * ((p.rows - 1).bit_length() + 1) + p.k * moved
     bits = {
         "public_key_bytes": p.k * p.n * (p.q.bit_length() - moved) + KAPPA,
-        "secret_key_bytes": p.n * secret_bits + 2 * KAPPA + p.final * KEY_DIGEST_BITS,
+        "secret_key_bytes": p.n * secret_bits + 2 * KAPPA + p.final * 8 * p.digest_bytes,
         "signature_bytes": p.n * (ceil(log2(p.B - p.S)) + 1 + p.k * hint) + KAPPA,
     }
     return {name: ceil(length / 8) for name, length in bits.items()}
 
 
 def default_precision(security: int) -> int:
-    """The fewest 64-bit words whose table has more than λ/2 bits."""
-    return 64 * (security // 2 // 63 + 1)
+    """The least that the core offers whose table has more than λ/2 bits."""
+    return next(bits for bits in (64, 128, 256, 512, 1024) if bits - bits // 64 > security / 2)
 
 
-def derive(choice: Choice, n: int, k: int, sigma: Decimal, precision: int) -> Parameters:
-    """Each number is the least that its rules allow, given those before it."""
+def derive(
+    choice: Choice, n: int, k: int, sigma: Decimal, precision: int, as_published: bool = False
+) -> Parameters:
+    """Each number is the least that its rules allow, given those before it.
+
+    The paper counts challenges that Enc cannot make, and `as_published` does so too.
+    """
     security = choice.security
     require_within_limits(security=security, n=n, k=k, sigma=sigma)
     if not is_degree(n):
         raise ValueError(f"n = {n} must be a power of two, or six times one")
     if security > KAPPA:
         raise ValueError(f"κ ≥ λ fails: the hashes have κ = {KAPPA} bits, and λ = {security}")
-    h = next((h for h in range(1, n + 1) if challenge_bits(n, h) >= 2 * security), 0)
+    positions = n if as_published else reachable_positions(n)
+    h = next((h for h in range(1, n + 1) if challenge_bits(positions, h) >= 2 * security), 0)
     if not h:
         raise ValueError(f"2^h·C(n, h) ≥ 2^(2λ) fails for every h: n = {n} is too small")
 
@@ -101,13 +113,15 @@ def derive(choice: Choice, n: int, k: int, sigma: Decimal, precision: int) -> Pa
     e, s = growth(n) * l_e, growth(n) * l_s
     mask_bits = ceil(log2(least_mask_bound(n, s) + 1))
     d = next(d for d in count(mask_bits + 1) if rounding_acceptance(n, k, e, d) >= M)
-    rows = gaussian.rows_needed(sigma, gaussian.table_bits(precision, 64))
     bounds = (h, l_e, l_s, e, s, 2**mask_bits - 1, d)
+    # A digest of 8b bytes resists collisions to 32b bits.
+    hashes = (128 if security <= 128 else 256, 8 * max(4, ceil(security / 32)))
     p = Parameters(
-        "derived", "", security, choice.provable, n, k, 0, sigma, *bounds, rows, precision
-    )
+        "derived", "", security, choice.provable, n, k, 0, sigma, *bounds, 0, precision, *hashes
+    ).with_rows_needed()
 
-    least = 4 * p.B + 1
+    # Below 2^d, every value would round to zero.
+    least = max(4 * p.B, 2**d, LEAST_Q) + 1
     if choice.provable:
         bits = max(counting_modulus_bits(p), query_modulus_bits(p))
         if bits >= 63:

@@ -1,18 +1,21 @@
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
-import java.security.Provider;
+import java.security.Security;
 import java.security.Signature;
+import java.util.Map;
 import java.util.Scanner;
 import java.util.StringJoiner;
 import qtesla.QteslaProvider;
 
 /**
- * Usage: Timer SET ENGINE MESSAGE_BYTES. Warms up and prints a line. Then it answers each line
- * {@code OPERATION COUNT} with that many times in nanoseconds.
+ * Usage: Timer SET ENGINE MESSAGE_BYTES, or for the JDK's own schemes Timer RSA|EC BITS MESSAGE_BYTES.
+ * Warms up and prints a line. Then it answers each line {@code OPERATION COUNT} with that many times
+ * in nanoseconds.
  */
 final class Timer {
     private static final long WARM_UP_NANOS = 1_500_000_000L;
+    private static final Map<String, String> JDK_SIGNATURES = Map.of("RSA", "SHA384withRSA", "EC", "SHA384withECDSA");
 
     private final KeyPairGenerator generator;
     private final Signature signer;
@@ -20,13 +23,19 @@ final class Timer {
     private final byte[] message;
     private byte[] signature;
 
-    private Timer(String set, String engine, int messageBytes) throws GeneralSecurityException {
-        Provider provider = new QteslaProvider().configure("allowInsecure=true,engine=" + engine);
-        generator = KeyPairGenerator.getInstance(set, provider);
+    private Timer(String algorithm, String variant, int messageBytes) throws GeneralSecurityException {
+        String jdkSignature = JDK_SIGNATURES.get(algorithm);
+        if (jdkSignature == null) {
+            Security.addProvider(new QteslaProvider().configure("allowInsecure=true,engine=" + variant));
+        }
+        generator = KeyPairGenerator.getInstance(algorithm);
+        if (jdkSignature != null) {
+            generator.initialize(Integer.parseInt(variant));
+        }
         KeyPair pair = generator.generateKeyPair();
-        signer = Signature.getInstance(set, provider);
+        signer = Signature.getInstance(JDK_SIGNATURES.getOrDefault(algorithm, algorithm));
         signer.initSign(pair.getPrivate());
-        verifier = Signature.getInstance(set, provider);
+        verifier = Signature.getInstance(signer.getAlgorithm());
         verifier.initVerify(pair.getPublic());
         message = new byte[messageBytes];
     }
@@ -52,7 +61,9 @@ final class Timer {
     public static void main(String[] arguments) throws GeneralSecurityException {
         Timer timer = new Timer(arguments[0], arguments[1], Integer.parseInt(arguments[2]));
         for (String operation : new String[] {"keygen", "sign", "verify"}) {
-            for (long spent = 0; spent < WARM_UP_NANOS; ) {
+            // Making one RSA key was warm-up enough.
+            boolean isWarm = operation.equals("keygen") && arguments[0].equals("RSA");
+            for (long spent = 0; !isWarm && spent < WARM_UP_NANOS; ) {
                 spent += timer.time(operation);
             }
         }

@@ -1,7 +1,7 @@
 """Times of key generation and signing over a range of key bounds, and models of them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 
@@ -16,16 +16,19 @@ from ..theory.lattice import Floats
 KEYS, SIGNATURES, VERIFICATIONS = 20, 100, 20
 MESSAGE_BYTES = 280
 OPERATIONS = ("keygen", "sign", "verify")
+NO_EXTRA_P = "Extra-P's fits are missing: install the lab's extra `extrap`."
 
 
 def measure(p: Parameters, bound: int, threads: int, turn: int) -> dict[str, float]:
-    """One short turn at one bound: mean microseconds, and the moments of signing's attempts."""
-    clock = Clock(p.with_key_bound(bound).scheme(), threads, MESSAGE_BYTES)
+    return {"bound": bound, "turn": turn} | one_turn(p.with_key_bound(bound), threads)
+
+
+def one_turn(p: Parameters, threads: int) -> dict[str, float]:
+    """Mean microseconds, and the moments of signing's attempts."""
+    clock = Clock(p.scheme(), threads, MESSAGE_BYTES)
     clock.sign(2)
     times, attempts = np.array(clock.sign(SIGNATURES)).T
     return {
-        "bound": bound,
-        "turn": turn,
         "keygen": float(np.mean(clock.keygen(KEYS))),
         "sign": float(times.mean()),
         "verify": float(np.mean(clock.verify(VERIFICATIONS))),
@@ -69,9 +72,13 @@ def counting_models(p: Parameters, turns: pd.DataFrame) -> dict[str, Model]:
     }
 
 
+def has_extra_p() -> bool:
+    return find_spec("extrap") is not None
+
+
 def extra_p_models(turns: pd.DataFrame) -> dict[str, Model]:
     """None without Extra-P. Its terms only rise, so keygen is fitted against a reversed bound."""
-    if find_spec("extrap") is None:
+    if not has_extra_p():
         return {}
     top = int(turns["bound"].max()) + 1
     return {
@@ -84,6 +91,15 @@ def extra_p_models(turns: pd.DataFrame) -> dict[str, Model]:
 def _extra_p(
     turns: pd.DataFrame, operation: str, name: str, argument: Callable[[Floats], Floats]
 ) -> Model:
+    arguments = pd.DataFrame({name: argument(turns["bound"].to_numpy(float))})
+    formula, evaluate = extra_p(arguments, turns[operation])
+    return Model(formula, lambda bounds: np.array([evaluate([x]) for x in argument(bounds * 1.0)]))
+
+
+def extra_p(
+    arguments: pd.DataFrame, times: "pd.Series[float]"
+) -> tuple[str, Callable[[Sequence[float]], float]]:
+    """The formula that Extra-P finds for the times, with a parameter for each column."""
     from extrap.entities.callpath import Callpath
     from extrap.entities.coordinate import Coordinate
     from extrap.entities.experiment import Experiment
@@ -93,19 +109,21 @@ def _extra_p(
     from extrap.fileio.io_helper import create_call_tree
     from extrap.modelers.model_generator import ModelGenerator
 
-    experiment, path, metric = Experiment(), Callpath(operation), Metric("time")
-    experiment.add_parameter(Parameter(name))
+    experiment, path, metric = Experiment(), Callpath("operation"), Metric("time")
+    names = list(arguments)
+    for name in names:
+        experiment.add_parameter(Parameter(name))
     experiment.add_callpath(path)
     experiment.add_metric(metric)
-    for x, times in turns.groupby(argument(turns["bound"].to_numpy(float)))[operation]:
-        coordinate = Coordinate(x)
+    for point, rows in arguments.groupby(names):
+        coordinate = Coordinate(*point)
         experiment.add_coordinate(coordinate)
-        experiment.add_measurement(Measurement(coordinate, path, metric, times.tolist()))
+        experiment.add_measurement(Measurement(coordinate, path, metric, list(times[rows.index])))
     experiment.call_tree = create_call_tree(experiment.callpaths)
     generator = ModelGenerator(experiment)
     generator.model_all()
     function = generator.models[path, metric].hypothesis.function
-    return Model(
-        re.sub(r"\d+\.\d+(e-\d+)?", lambda x: f"{float(x[0]):.4g}", function.to_string(name)),
-        lambda bounds: np.array([float(function.evaluate(x)) for x in argument(bounds * 1.0)]),
+    formula = re.sub(
+        r"\d+\.\d+(e-\d+)?", lambda x: f"{float(x[0]):.4g}", function.to_string(*names)
     )
+    return formula, lambda point: float(function.evaluate(point if len(names) > 1 else point[0]))

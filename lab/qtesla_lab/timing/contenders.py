@@ -66,10 +66,8 @@ def rsa(bits: int, message_bytes: int) -> Contender:
 
 
 @contextmanager
-def java(jar: Path, p: Parameters, engine: str, message_bytes: int) -> Iterator[Contender]:
-    """One JVM, which stays warm between turns."""
-    if not p.is_named:
-        raise ValueError("the Java provider has only the named sets")
+def java(jar: Path, algorithm: str, variant: object, message_bytes: int) -> Iterator[Contender]:
+    """One JVM, which stays warm between turns. Timer.java explains the algorithm and variant."""
     if not jar.is_file():
         raise ValueError(f"there is no {jar}; run `make java`, or pass --jar")
     if not shutil.which("java"):
@@ -78,7 +76,7 @@ def java(jar: Path, p: Parameters, engine: str, message_bytes: int) -> Iterator[
     command = ["java", "--enable-native-access=ALL-UNNAMED", "-cp", str(jar), str(source)]
     pipe = subprocess.PIPE
     with subprocess.Popen(
-        [*command, p.base, engine, str(message_bytes)],
+        [*command, algorithm, str(variant), str(message_bytes)],
         stdin=pipe,
         stdout=pipe,
         stderr=pipe,

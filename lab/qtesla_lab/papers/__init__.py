@@ -1,0 +1,1 @@
+"""Experiments of the papers that only `report` runs."""
