@@ -35,10 +35,10 @@ divisions() {
 }
 
 # Valgrind does not flag divisions. The library may have them only where every operand is public:
-# a custom set's bounds, and the expansion of the public polynomials.
+# a custom set's numbers and tables, and the expansion of the public polynomials.
 secret_divisions() {
     divisions "$1" | grep -E "crates/qtesla(/src|-audit)/|qtesla::(backend|xof|ring|sample|encode|scheme|schedule|keys)" |
-        grep -vE "src/(custom/mod|sample/uniform)\.rs" || true
+        grep -vE "src/(custom/(mod|whole)|params/(cdt|fixed|roots|whole)|sample/uniform)\.rs" || true
 }
 
 found=$(secret_divisions "$taint")
