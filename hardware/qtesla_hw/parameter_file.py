@@ -20,6 +20,7 @@ REQUIRED = ("n", "k", "q", "sigma", "precision", "shake", "digest_bytes")
 OPTIONAL = ("root", "theta", "gen_a_blocks", "rows", "comparison")
 LABELS = ("name", "security", "provable")
 TYPES = {"base": str, "name": str, "comparison": str, "provable": bool, "sigma": Decimal}
+TYPE_NAMES = {str: "a string", bool: "true or false", Decimal: "a number", int: "an integer"}
 MOST_ROWS = 1024
 
 Table = dict[str, Any]
@@ -37,7 +38,8 @@ def read(path: Path) -> Qtesla:
     for key, value in table.items():
         _require(key in known, f"unknown key {key!r}; here the keys are {', '.join(known)}")
         table[key] = value = Decimal(value) if (key, type(value)) == ("sigma", int) else value
-        _require(type(value) is TYPES.get(key, int), f"{key!r} has the wrong type")
+        kind = TYPES.get(key, int)
+        _require(type(value) is kind, f"{key!r} must be {TYPE_NAMES[kind]}")
         _require(type(value) is not int or 0 <= value < 1 << 32, f"{key!r} is outside 0 to 2^32")
     return _based(table) if "base" in table else _whole(table)
 

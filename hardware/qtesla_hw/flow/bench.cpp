@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <random>
+#include <vector>
 
 #include "Vcore.h"
 #include "Vcore___024root.h"
@@ -18,8 +19,6 @@ struct Beat {
 struct Request {
     const Beat* input;
     uint64_t input_beats;
-    Beat* output;
-    uint64_t output_room;
     uint64_t operation;
     uint64_t stall_percent, stall_seed;
     uint64_t cycle_limit;
@@ -28,11 +27,13 @@ struct Request {
 struct Reply {
     uint64_t done, status, error, attempts;
     uint64_t cycles, input_beats, output_beats, protocol_faults;
+    const Beat* output;  // Valid until the next run.
 };
 
 struct Bench {
     VerilatedContext context;
     std::unique_ptr<Vcore> core;
+    std::vector<Beat> output;
 
     Bench() {
         // RAM has no initial value, and registers must not rely on theirs being zero.
@@ -64,8 +65,8 @@ namespace {
 // An AXI4-Stream source and sink that stall at random, and check the core's side of the protocol.
 class Streams {
 public:
-    Streams(Vcore& core, const Request& request, Reply& reply)
-        : core(core), request(request), reply(reply), random(request.stall_seed) {}
+    Streams(Bench& bench, const Request& request, Reply& reply)
+        : core(*bench.core), output(bench.output), request(request), reply(reply), random(request.stall_seed) {}
 
     void before_edge() {
         if (!offering) offer();
@@ -81,10 +82,7 @@ public:
         core.m_axis_tready = !stalls();
         holding = core.m_axis_tvalid && !core.m_axis_tready;
         held = shown;
-        if (core.m_axis_tvalid && core.m_axis_tready) {
-            if (reply.output_beats == request.output_room) reply.protocol_faults++;
-            else request.output[reply.output_beats++] = shown;
-        }
+        if (core.m_axis_tvalid && core.m_axis_tready) output.push_back(shown);
     }
 
 private:
@@ -102,6 +100,7 @@ private:
     }
 
     Vcore& core;
+    std::vector<Beat>& output;
     const Request& request;
     Reply& reply;
     std::mt19937_64 random;
@@ -140,11 +139,14 @@ void bench_run(Bench* bench, const Request* request, Reply* reply) {
     bench->tick();
     core.start = 0;
 
-    Streams streams(core, *request, *reply);
+    bench->output.clear();
+    Streams streams(*bench, *request, *reply);
     for (reply->cycles = 1; !core.done && reply->cycles < request->cycle_limit; reply->cycles++) {
         streams.before_edge();
         bench->tick();
     }
+    reply->output = bench->output.data();
+    reply->output_beats = bench->output.size();
     reply->done = core.done;
     reply->status = core.status;
     reply->error = core.error;

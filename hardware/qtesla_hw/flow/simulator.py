@@ -15,7 +15,6 @@ from .tools import ToolError
 BEAT = np.dtype([("data", "<u8"), ("keep", "u1"), ("last", "u1")], align=True)
 Beats = NDArray[np.void]
 
-OUTPUT_BEATS = 8192  # More than the largest pair of keys.
 # More than the slowest core needs to use up every nonce, and than any needs for a beat.
 CYCLES, CYCLES_PER_BEAT = 200_000_000, 1000
 
@@ -24,8 +23,6 @@ class _Request(c.Structure):
     _fields_ = (
         ("input", c.c_void_p),
         ("input_beats", c.c_uint64),
-        ("output", c.c_void_p),
-        ("output_room", c.c_uint64),
         ("operation", c.c_uint64),
         ("stall_percent", c.c_uint64),
         ("stall_seed", c.c_uint64),
@@ -34,12 +31,10 @@ class _Request(c.Structure):
 
 
 class _Reply(c.Structure):
-    _fields_ = tuple(
-        (name, c.c_uint64)
-        for name in (
-            *("done", "status", "error", "attempts"),
-            *("cycles", "input_beats", "output_beats", "protocol_faults"),
-        )
+    _fields_ = (
+        *((name, c.c_uint64) for name in ("done", "status", "error", "attempts", "cycles")),
+        *((name, c.c_uint64) for name in ("input_beats", "output_beats", "protocol_faults")),
+        ("output", c.c_void_p),
     )
 
 
@@ -128,15 +123,14 @@ class Simulator:
     ) -> Outcome:
         """`stalls` is the percentage of cycles in which each stream pauses, and a seed."""
         beats = request if isinstance(request, np.ndarray) else beats_of(*request)
-        output, reply = np.zeros(OUTPUT_BEATS, BEAT), _Reply()
+        reply = _Reply()
         limit = cycle_limit or CYCLES + CYCLES_PER_BEAT * len(beats)
-        streams = (beats.ctypes.data, len(beats), output.ctypes.data, len(output))
         self.await_ready()
-        asked = _Request(*streams, operation, *stalls, limit)
+        asked = _Request(beats.ctypes.data, len(beats), operation, *stalls, limit)
         self._library.bench_run(self._bench, c.byref(asked), c.byref(reply))
         if reply.protocol_faults:
             raise ToolError("the core broke the AXI4-Stream protocol")
-        sent = output[: reply.output_beats]
+        sent = np.frombuffer(c.string_at(reply.output, reply.output_beats * BEAT.itemsize), BEAT)
         if reply.done and len(sent) and not sent["last"][-1]:
             raise ToolError("the core left a packet without TLAST")
         return Outcome(
