@@ -11,6 +11,7 @@ from ..result import PUBLISHED, Result, shown
 from .files import png
 
 LONGEST_OPEN_TABLE = 30
+ALWAYS_OPEN = (PUBLISHED, "kilocycles")
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff;
        max-width: 72rem; margin: 2rem auto; padding: 0 1rem; }
@@ -84,8 +85,8 @@ def _table(caption: str, table: pd.DataFrame) -> str:
 
     head = line("th", [str(column).replace("_", " ") for column in table.columns])
     body = "\n".join(line("td", row) for row in rows)
-    state = " open" if len(rows) <= LONGEST_OPEN_TABLE or caption == PUBLISHED else ""
-    summary = f"<summary>{_text(caption)}: {len(rows)} rows</summary>"
+    state = " open" if len(rows) <= LONGEST_OPEN_TABLE or caption in ALWAYS_OPEN else ""
+    summary = f"<summary>{_text(caption)}: {len(rows)} row{'s' * (len(rows) != 1)}</summary>"
     return f"<details{state}>{summary}<table>{head}\n{body}</table></details>"
 
 

@@ -2,7 +2,9 @@
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from ..escape import plain
 
@@ -27,3 +29,10 @@ def annotate(axes: Axes, text: str, place: tuple[float, float]) -> None:
     axes.annotate(
         plain(text)[:24], place, (4, 4), textcoords="offset points", size=8, parse_math=False
     )
+
+
+def label_plainly(axis: Axis, multiples: tuple[int, ...]) -> None:
+    """Whole numbers on a logarithmic axis, at these multiples of each power of ten."""
+    axis.set_major_locator(LogLocator(subs=multiples, numticks=5))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
+    axis.set_minor_formatter(NullFormatter())

@@ -15,7 +15,7 @@ def run(sections: dict[str, Result]) -> Result:
         name, needs, remark = item.pop("section"), item.pop("needs"), item.pop("remark")
         is_redrawn = bool(name) and (not needs or _has(sections[name], needs.split("|")))
         if name and not is_redrawn:
-            remark = "this run lacks what it needs"
+            remark = f"this run has no results for {needs.replace('|', ' or ')}"
         rows.append(item | {"redrawn": is_redrawn, "section": name, "remark": remark})
     return Result("The papers' tables and figures", tables={"index": pd.DataFrame(rows)})
 

@@ -31,12 +31,12 @@ def by_threads(is_quick: bool, sweeps: Sweeps) -> Result:
     times = race.run(result, sweeps, "901 against 929", makers, 5 if is_quick else 100)
     result.figures = {"threads": race.boxes("p-III with the key bounds 901 and 929", times)}
     result.tables = {"times": race.quartiles(times)}
-    medians = times.groupby(["operation", "contender"])["us"].median().to_dict()
+    means = times.groupby(["operation", "contender"])["us"].mean().to_dict()
     for (operation, threads), theirs in published.TUNED_GAINS.items():
         name = race.threads_name(min(threads, race.thread_counts()[-1]))
-        ours = medians[operation, f"901, {name}"] / medians[operation, f"929, {name}"]
+        ours = means[operation, f"901, {name}"] / means[operation, f"929, {name}"]
         quantity = f"{operation} speed-up at 929, {race.threads_name(threads)}"
-        result.compare(SETS[901], quantity, "TU Darmstadt", theirs, ours, f"ours on {name}")
+        result.compare(SETS[901], quantity, "TU Darmstadt", theirs, ours, f"our means, on {name}")
     return result
 
 

@@ -162,7 +162,9 @@ def _figure(title: str, timed: pd.DataFrame, front: pd.DataFrame, named: pd.Data
             axes.plot(rows[x], rows[y], marker, color=colour, mfc=fill, ms=5, label=label)
         for name, *place in zip(named["set"], named[x], named[y], strict=True):
             style.annotate(axes, name.removeprefix("qTESLA-"), (place[0], place[1]))
-        axes.set(xlabel=labels[x], ylabel=labels[y], xlim=(0, None), ylim=(0, None))
+        axes.set(xlabel=labels[x], ylabel=labels[y], xscale="log", yscale="log")
+        for axis, cost in ((axes.xaxis, x), (axes.yaxis, y)):
+            style.label_plainly(axis, (1, 3) if cost == "public_key_bytes" else (1, 2, 5))
     handles = panels[0].get_legend_handles_labels()
     figure.legend(*handles, loc="outside lower center", ncols=4, frameon=False)
     return figure

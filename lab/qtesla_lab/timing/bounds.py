@@ -126,4 +126,4 @@ def extra_p(
     formula = re.sub(
         r"\d+\.\d+(e-\d+)?", lambda x: f"{float(x[0]):.4g}", function.to_string(*names)
     )
-    return formula, lambda point: float(function.evaluate(point if len(names) > 1 else point[0]))
+    return formula, lambda point: float(function.evaluate(list(point)))

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from ..output import style
 from ..result import Result
@@ -86,9 +85,7 @@ def boxes(title: str, times: pd.DataFrame) -> Figure:
         )
         axes.set(title=operation, xlabel="time, µs (log scale)", xscale="log")
         is_narrow = own["us"].max() < 60 * own["us"].min()
-        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if is_narrow else (1,), numticks=5))
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
-        axes.xaxis.set_minor_formatter(NullFormatter())
+        style.label_plainly(axes.xaxis, (1, 2, 5) if is_narrow else (1,))
         axes.tick_params(labelleft=operation == OPERATIONS[0])
         axes.invert_yaxis()
     return figure
