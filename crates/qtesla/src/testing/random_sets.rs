@@ -1,8 +1,9 @@
 //! Ten whole sets from a fixed seed. Between them they have every degree, both comparisons, every
 //! precision, and the largest modulus of each kind of ring.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::iter::zip;
+use std::sync::LazyLock;
 
 use rand::RngExt;
 use rand::rngs::StdRng;
@@ -20,10 +21,12 @@ pub fn all() -> Vec<ParameterSet> {
 
 /// The same, with tables that outlive them, as a named set's do.
 pub fn with_kept_tables() -> Vec<ParameterSet> {
+    static TABLES: LazyLock<Vec<(Roots, Cdt)>> = LazyLock::new(|| {
+        all().iter().map(|set| (Roots::compute(set.ring), Cdt::compute(set.gaussian))).collect()
+    });
     let mut sets = all();
-    for set in &mut sets {
-        set.compiled_roots = Some(Box::leak(Box::new(Roots::compute(set.ring))));
-        set.compiled_cdt = Some(Box::leak(Box::new(Cdt::compute(set.gaussian))));
+    for (set, (roots, cdt)) in zip(&mut sets, &*TABLES) {
+        (set.compiled_roots, set.compiled_cdt) = (Some(roots), Some(cdt));
     }
     sets
 }
