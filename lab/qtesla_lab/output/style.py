@@ -4,7 +4,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
 from ..escape import plain
 
@@ -32,7 +32,7 @@ def annotate(axes: Axes, text: str, place: tuple[float, float]) -> None:
 
 
 def label_plainly(axis: Axis, multiples: tuple[int, ...]) -> None:
-    """Whole numbers on a logarithmic axis, at these multiples of each power of ten."""
+    """Short numbers such as 20k on a logarithmic axis, at these multiples of each power of ten."""
     axis.set_major_locator(LogLocator(subs=multiples, numticks=5))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
+    axis.set_major_formatter(EngFormatter(sep=""))
     axis.set_minor_formatter(NullFormatter())
