@@ -6,7 +6,7 @@ HARDWARE_PYTHON := $(HARDWARE_VENV)/bin/python
 HARDWARE_TESTS = QTESLA_CLI=$(RELEASE_DIR)/qtesla QTESLA_HW_CACHE=$(abspath $(TARGET_DIR))/hardware \
 	$(NO_SKIPS) $(HARDWARE_PYTHON) -m pytest --quiet hardware/tests
 
-.PHONY: hardware hardware-tools test-hardware test-hardware-all lint-hardware
+.PHONY: hardware hardware-tools test-hardware test-hardware-all test-hardware-system lint-hardware
 
 python: hardware
 hardware: | $(HARDWARE_PYTHON) ## install qtesla-hw in .venv
@@ -18,11 +18,17 @@ hardware-tools: hardware ## install what the cores' tests need
 
 test: test-hardware
 test-hardware: hardware-tools build ## test every unit, and simulate two cores
-	$(HARDWARE_TESTS) -m "not synthesis"
+	$(HARDWARE_TESTS) -m "not synthesis and not system"
 
 check-release: test-hardware-all
 test-hardware-all: hardware-tools build ## simulate all 27 cores, and synthesise one
-	$(HARDWARE_TESTS) --designs all
+	$(HARDWARE_TESTS) --designs all -m "not system"
+
+check-release: test-hardware-system
+test-hardware-system: hardware-tools build ## run the bus wrapper in Icarus, boot an image, and route a unit
+	$(NEED) iverilog riscv64-unknown-elf-gcc
+	$(HARDWARE_PYTHON) -m pip install --quiet './hardware[route]' cocotb==2.1.0 cocotbext-axi==0.1.28
+	$(HARDWARE_TESTS) -m system
 
 lint: lint-hardware
 lint-hardware: hardware python-tools ## run mypy on qtesla-hw

@@ -38,6 +38,7 @@ remedy() {
         aarch64-linux-gnu-gcc) echo "apt-get install gcc-aarch64-linux-gnu libc6-dev-arm64-cross" ;;
         i686-linux-gnu-gcc) echo "apt-get install gcc-i686-linux-gnu libc6-dev-i386-cross" ;;
         x86_64-w64-mingw32-gcc) echo "apt-get install gcc-mingw-w64-x86-64-win32" ;;
+        riscv64-unknown-elf-gcc) echo "apt-get install gcc-riscv64-unknown-elf" ;;
         wine) echo "apt-get install wine wine64" ;;
         tools-*) echo "scripts/get-tools.sh ${1#tools-}" ;;
         micromamba) echo "see https://mamba.readthedocs.io" ;;

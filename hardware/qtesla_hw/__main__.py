@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import suppress
 
-from .flow.tools import ToolError
+from .flow.tools import InputError, ToolError
 from .messages import printable
 
 
@@ -19,7 +19,7 @@ def main() -> int:
         status = 130
     except BrokenPipeError:
         lines = []
-    except ToolError as error:
+    except (InputError, ToolError) as error:
         lines = f"error: {error}".split("\n")
     except OSError as error:
         lines = [

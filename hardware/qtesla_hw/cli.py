@@ -1,7 +1,6 @@
 """The command line."""
 
 import os
-import stat
 import sys
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
@@ -11,11 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NoReturn
 
+from .commands.simulate_files import outputs_of, read_message
 from .design import PIPELINED, POINTS, Design
-from .flow.tools import default_cache
+from .flow.tools import InputError, default_cache
+from .key_files import read_key, read_small
 from .messages import printable, without_seeds
-from .params import SETS, Params, named
+from .params import SETS, MlDsa, Params, named
 
+DEFAULT_SET = "qTESLA-p-III"
 SET_NAMES = ", ".join(params.name for params in SETS) + ", or a FILE.toml"
 
 
@@ -37,18 +39,40 @@ def _run_command(options: Namespace, cache: Path) -> int:
 
         return explore(_chosen(options), options.inputs, options.jobs, options.out, cache)
 
-    design = Design(options.params, POINTS[options.point])
-    _warn([design.params])
     if options.command == "generate":
         from .commands.generate import generate
 
-        return generate(design, options.out, options.force, cache)
+        return generate(_design(options), bool(options.bus), options.out, options.force, cache)
+    if options.command == "route":
+        from .commands.route import route
 
-    from .commands.simulate import simulate
+        return route(_design(options), options.seed, options.json, cache)
 
-    message = _read_message(options.message, options.out)
-    inputs = (options.seed or os.urandom(32), options.randomness or os.urandom(32), message)
-    return simulate(design, inputs, options.out, options.force, cache)
+    files = {False: options.pub, True: getattr(options, "key", None)}
+    found = {is_secret: read_key(path, is_secret) for is_secret, path in files.items() if path}
+    design = _design(options, *(key.params for key in found.values()))
+    keys = {is_secret: key.checked(design.params, is_secret) for is_secret, key in found.items()}
+    signature = read_small(options.sig) if options.sig else None
+    if options.command == "boot":
+        from .commands.boot import boot
+
+        return boot(design, keys[False], signature or b"", options.image, cache)
+
+    from .commands.simulate import Job, simulate
+
+    message = read_message(options.message, outputs_of(options))
+    fresh = (options.seed or os.urandom(32), options.randomness or os.urandom(32))
+    job = Job(message, *fresh, keys.get(True), keys.get(False), signature)
+    return simulate(design, job, options.out, options.waveform, options.force, cache)
+
+
+def _design(options: Namespace, *named_by_keys: Params | None) -> Design:
+    params = options.params or next(filter(None, named_by_keys), named(DEFAULT_SET))
+    keeps_key, has_context = (getattr(options, name, False) for name in ("keep_key", "context"))
+    if has_context and not isinstance(params, MlDsa):
+        raise InputError(f"--context is for ML-DSA; {params.name} has no context string")
+    _warn([params])
+    return Design(params, POINTS[options.point], keeps_key, has_context)
 
 
 @contextmanager
@@ -69,21 +93,6 @@ def _writable(cache: Path) -> Iterator[Path]:
             for kept in cache.absolute().iterdir():
                 Path(folder, kept.name).symlink_to(kept)
         yield Path(folder)
-
-
-def _read_message(name: str, prefix: Path) -> bytes:
-    if name == "-" and sys.stdin is None:
-        raise OSError("standard input is closed")
-    with sys.stdin.buffer if name == "-" else Path(name).open("rb") as source:
-        before = os.fstat(source.fileno())
-        for output in (Path(f"{prefix}.{suffix}") for suffix in ("pub", "key", "sig")):
-            if output.exists() and os.path.samestat(output.stat(), before):
-                raise FileExistsError(f"{output} is also the message, so it is not replaced")
-        message = source.read()
-        after = os.fstat(source.fileno())
-    if stat.S_ISREG(before.st_mode) and after.st_ctime_ns != before.st_ctime_ns:
-        raise OSError("the message changed while it was read")
-    return message
 
 
 def _chosen(options: Namespace) -> list[Design]:
@@ -119,36 +128,67 @@ def _parser() -> ArgumentParser:
 
     generate = command("generate", "write a core's Verilog and a description of its ports")
     _one_design(generate)
+    _core_options(generate)
+    text = "also write a wrapper for this bus, with a C driver and a testbench"
+    generate.add_argument("--bus", choices=["axi-lite"], help=text)
     generate.add_argument(
         "--out", type=Path, default=".", metavar="FOLDER", help="default: the current one"
     )
 
     simulate = command("simulate", "make a key, sign and verify on a simulated core")
     _one_design(simulate)
-    for name in ("--seed", "--randomness"):
-        simulate.add_argument(name, type=_seed, metavar="HEX", help="32 bytes (default: fresh)")
+    source = simulate.add_mutually_exclusive_group()
+    for group, name in ((source, "--seed"), (simulate, "--randomness")):
+        group.add_argument(name, type=_seed, metavar="HEX", help="32 bytes (default: fresh)")
+    for group, name, text in (
+        (source, "--key", "sign with this secret key"),
+        (source, "--sig", "only verify this signature"),
+        (simulate, "--pub", "verify with this public key"),
+        (simulate, "--waveform", "write the ports as VCD, with any secret that they carry"),
+    ):
+        group.add_argument(name, type=Path, metavar="FILE", help=text)
     simulate.add_argument(
         "--message", required=True, metavar="FILE", help="what to sign; - is standard input"
     )
     simulate.add_argument(
         "--out",
         type=_prefix,
-        required=True,
         metavar="PREFIX",
         help="of the raw .pub, .key and .sig",
     )
+
+    for writer in (generate, simulate):
+        writer.add_argument("--force", action="store_true", help="replace files that differ")
+
+    route = command("route", "place and route a core on an ECP5-85, and give its clock")
+    _one_design(route)
+    _core_options(route)
+    text = "of the placer (default: %(default)s)"
+    route.add_argument("--seed", type=_count, default=1, metavar="N", help=text)
+    route.add_argument("--json", action="store_true", help="print JSON")
+
+    boot = command("boot", "let a simulated RISC-V system verify an image, and run it")
+    _one_design(boot)
+    for name, text in (("--pub", "the key in the ROM"), ("--sig", "the image's signature")):
+        boot.add_argument(name, type=Path, required=True, metavar="FILE", help=text)
+    boot.add_argument("image", type=Path, metavar="IMAGE", help="a flat RV32I binary")
 
     _many_designs(command("explore", "simulate and synthesise designs, and plot area and latency"))
     return parser
 
 
 def _one_design(parser: ArgumentParser) -> None:
-    sets = f"{SET_NAMES} (default: %(default)s)"
-    parser.add_argument("--params", type=_set, default="qTESLA-p-III", metavar="NAME", help=sets)
+    sets = f"{SET_NAMES} (default: that of a given key, or {DEFAULT_SET})"
+    parser.add_argument("--params", type=_set, metavar="NAME", help=sets)
     parser.add_argument(
         "--point", choices=POINTS, default=PIPELINED.name, help="default: %(default)s"
     )
-    parser.add_argument("--force", action="store_true", help="replace files that differ")
+
+
+def _core_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--keep-key", action="store_true", help="keep a public key between verifications")
+    add("--context", action="store_true", help="take ML-DSA's context string")
 
 
 def _many_designs(parser: ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""A design is a parameter set at one of three design points."""
+"""A design is a parameter set at one of three design points, with two options."""
 
 from dataclasses import dataclass
 
@@ -22,11 +22,14 @@ POINTS = {point.name: point for point in (BASELINE, UNROLLED, PIPELINED)}
 class Design:
     params: Params
     point: Point
+    keeps_key: bool = False  # Whether a verification's public key stays for the next.
+    has_context: bool = False  # Whether the caller sends ML-DSA's context string.
 
     @property
     def name(self) -> str:
         """Also the name of the Verilog module."""
-        return f"{self.params.name}_{self.point.name}".lower().replace("-", "_")
+        options = "_keeping" * self.keeps_key + "_context" * self.has_context
+        return f"{self.params.name}_{self.point.name}{options}".lower().replace("-", "_")
 
 
 DESIGNS = [Design(params, point) for params in SETS for point in POINTS.values()]

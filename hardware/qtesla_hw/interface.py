@@ -9,6 +9,10 @@ class Operation(IntEnum):
     VERIFY = 2
 
 
+# A further operation, of the cores that keep a public key.
+VERIFY_AGAIN = 3
+
+
 class Status(IntEnum):
     OK = 0
     INVALID = 1

@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from qtesla_hw.design import DESIGNS
@@ -69,3 +74,16 @@ def software(params):
 @pytest.fixture(scope="session")
 def example(software):
     return Example.made_by(software, 0)
+
+
+@pytest.fixture
+def program(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("message").write_bytes(b"message")
+
+    def run(*arguments, stdin="", **environment):
+        command = [Path(sys.executable).with_name("qtesla-hw"), *arguments]
+        environment = os.environ | environment
+        return subprocess.run(command, input=stdin, capture_output=True, text=True, env=environment)
+
+    return run

@@ -26,8 +26,8 @@ class Netlist:
         nets = self.module["netnames"]
         return {bit for name in nets if part in name for bit in nets[name]["bits"]}
 
-    def reached_by_data(self, barriers):
-        reached = self.port("s_axis_tdata")
+    def reached_by_data(self, barriers, port="s_axis_tdata"):
+        reached = self.port(port)
         pending = list(reached)
         while pending:
             fresh = set(self.feeds[pending.pop()]) - reached - barriers

@@ -17,19 +17,6 @@ SEEDS = ("--seed", "01" * 32, "--randomness", "02" * 32)
 P_I = ("--params", "qTESLA-p-I")
 
 
-@pytest.fixture
-def program(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("message").write_bytes(b"message")
-
-    def run(*arguments, stdin="", **environment):
-        command = [Path(sys.executable).with_name("qtesla-hw"), *arguments]
-        environment = os.environ | environment
-        return subprocess.run(command, input=stdin, capture_output=True, text=True, env=environment)
-
-    return run
-
-
 def contents(prefix):
     return [Path(f"{prefix}.{suffix}").read_bytes() for suffix in ("pub", "key", "sig")]
 

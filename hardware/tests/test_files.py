@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from qtesla_hw import cli
+from qtesla_hw.commands.simulate_files import read_message
 from qtesla_hw.flow.tools import write_whole
 
 
@@ -34,4 +34,4 @@ def test_a_message_that_changes_while_it_is_read_is_refused(tmp_path, monkeypatc
     with Overtaken(path) as source:
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(source))
         with pytest.raises(OSError, match="changed while it was read"):
-            cli._read_message("-", tmp_path / "out")
+            read_message("-", [])

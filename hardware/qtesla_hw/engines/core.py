@@ -1,9 +1,9 @@
 """The whole coprocessor, with its ports and the wipe that follows every operation and reset."""
 
-from amaranth.hdl import Cat, ClockDomain, Elaboratable, Module, ResetInserter, Signal
+from amaranth.hdl import Cat, ClockDomain, Elaboratable, Module, Mux, ResetInserter, Signal
 
 from ..design import Design
-from ..interface import Status
+from ..interface import VERIFY_AGAIN, Operation, Status
 from ..isa import Compute, Move
 from ..programs.image import assemble
 from ..units.logic import Wipe
@@ -61,7 +61,8 @@ class Core(Ports, Elaboratable):
         params, point, image, wipe = self.design.params, self.design.point, self.image, Wipe()
         layouts, received = layouts_of(image), Axis("received")
 
-        slots = Slots(params.ring, point.lanes, image.slots, point.concurrent, wipe)
+        key_wipe = Wipe() if self.design.keeps_key else wipe
+        slots = Slots(params.ring, point.lanes, image.slots, point.concurrent, key_wipe)
         sender = Sender(self.output)
         transfer = Transfer(params, image, layouts[Move], slots, (received, sender.words), wipe)
         code = microcode_for(params, point.lanes, image.routines)
@@ -85,7 +86,22 @@ class Core(Ports, Elaboratable):
             sequencer.sending.eq(self.output.tvalid),
         ]
         self._life_cycle(m, sequencer, wipe)
+        if self.design.keeps_key:
+            self._keep_key(m, sequencer, wipe, key_wipe)
         return m
+
+    def _keep_key(self, m: Module, sequencer: Sequencer, wipe: Wipe, key_wipe: Wipe) -> None:
+        """A verification that reaches a verdict has met no secret, so its memories may stay."""
+        verifying, kept = Signal(), Signal()
+        m.d.comb += [key_wipe.active.eq(wipe.active & ~kept), key_wipe.row.eq(wipe.row)]
+        lacks_key = (self.operation == VERIFY_AGAIN) & ~kept
+        m.d.comb += sequencer.operation.eq(Mux(lacks_key, VERIFY_AGAIN + 1, self.operation))
+        with m.If(self.rst):
+            m.d.sync += [verifying.eq(0), kept.eq(0)]
+        with m.Elif(sequencer.start):
+            m.d.sync += [verifying.eq(self.operation >= Operation.VERIFY), kept.eq(0)]
+        with m.Elif(sequencer.finished & ~wipe.active):
+            m.d.sync += kept.eq(verifying & (sequencer.status <= Status.INVALID))
 
     def _life_cycle(self, m: Module, sequencer: Sequencer, wipe: Wipe) -> None:
         results = Cat(self.done, self.status, self.attempts)

@@ -31,7 +31,7 @@ class Sequencer(Elaboratable):
         self.design, self.image = design, image
         self.transfer, self.arithmetic = transfer, arithmetic
         self.start = Signal()
-        self.operation = Signal(2)
+        self.operation = Signal(range(len(image.entries)))
         self.sending = Signal()
         self.finished = Signal()
         self.status = Signal(Status)

@@ -27,7 +27,8 @@ class Transfer(Elaboratable):
         ports: tuple[Axis, Stream],
         wipe: Wipe,
     ) -> None:
-        self.store_words, self.wipe = image.store_words, wipe
+        # The store and the slots hold a kept key between them.
+        self.store_words, self.wipe = image.store_words, slots.wipe
         self.input, self.output = ports
         self.offered = Signal(layout)
         self.issue = Signal()

@@ -1,6 +1,7 @@
 // Drives a core's ports for simulator.py. It moves bytes and counts cycles, and computes nothing.
 
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <random>
 #include <vector>
@@ -10,7 +11,7 @@
 
 void Vcore___024root___eval(Vcore___024root* root);
 
-// These three mirror the structures in simulator.py.
+// These mirror the structures in simulator.py and waveform.py.
 struct Beat {
     uint64_t data;
     uint8_t keep, last;
@@ -30,12 +31,19 @@ struct Reply {
     const Beat* output;  // Valid until the next run.
 };
 
+struct Change {
+    uint64_t cycle, port, value;
+};
+
 struct Bench {
     VerilatedContext context;
     std::unique_ptr<Vcore> core;
     std::vector<Beat> output;
+    const bool recording;
+    std::vector<Change> changes;
+    uint64_t cycle = 0, recorded[18] = {};
 
-    Bench() {
+    explicit Bench(bool recording) : recording(recording) {
         // RAM has no initial value, and registers must not rely on theirs being zero.
         context.randReset(2);
         context.randSeed(1);
@@ -53,10 +61,24 @@ struct Bench {
 
     // No output depends on an input within a cycle, so the outputs can be read before this.
     void tick() {
+        if (recording) record();
         // Nothing happens at a falling edge, so it is recorded and not evaluated.
         core->rootp->__Vtrigprevexpr___TOP__clk__0 = 0;
         core->clk = 1;
         Vcore___024root___eval(core->rootp);
+    }
+
+    void record() {
+        const Vcore& c = *core;
+        const uint64_t now[] = {
+            c.rst, c.start, c.operation, c.s_axis_tdata, c.s_axis_tkeep, c.s_axis_tlast,
+            c.s_axis_tvalid, c.m_axis_tready, c.ready, c.done, c.status, c.error, c.attempts,
+            c.s_axis_tready, c.m_axis_tdata, c.m_axis_tkeep, c.m_axis_tlast, c.m_axis_tvalid};
+        for (uint64_t port = 0; port < std::size(now); port++) {
+            if (now[port] != recorded[port]) changes.push_back({cycle, port, now[port]});
+            recorded[port] = now[port];
+        }
+        cycle++;
     }
 };
 
@@ -112,7 +134,7 @@ private:
 
 extern "C" {
 
-Bench* bench_open() { return new Bench; }
+Bench* bench_open(bool recording) { return new Bench(recording); }
 
 void bench_close(Bench* bench) { delete bench; }
 
@@ -158,6 +180,12 @@ void bench_run(Bench* bench, const Request* request, Reply* reply) {
         streams.before_edge();
         bench->tick();
     }
+}
+
+const Change* bench_changes(Bench* bench, uint64_t* size) {
+    bench->record();
+    *size = bench->changes.size() * sizeof(Change);
+    return bench->changes.data();
 }
 
 // Every register and memory of the model, as Verilator lays them out.

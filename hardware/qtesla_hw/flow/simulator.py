@@ -1,7 +1,7 @@
 """Runs operations on a compiled core."""
 
 import ctypes as c
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..interface import Operation, Status
 from .tools import ToolError
+from .waveform import CHANGE
 
 BEAT = np.dtype([("data", "<u8"), ("keep", "u1"), ("last", "u1")], align=True)
 Beats = NDArray[np.void]
@@ -74,19 +75,20 @@ def _packets_of(beats: Beats) -> list[bytes]:
 
 
 class Simulator:
-    def __init__(self, library: Path) -> None:
+    def __init__(self, library: Path, recording: bool = False) -> None:
         self._library = c.CDLL(str(library.absolute()))
         for name, result, arguments in (
-            ("open", c.c_void_p, []),
+            ("open", c.c_void_p, [c.c_bool]),
             ("close", None, [c.c_void_p]),
             ("reset", None, [c.c_void_p]),
             ("await_ready", c.c_uint64, [c.c_void_p, c.c_uint64]),
             ("run", None, [c.c_void_p] * 3),
             ("state", c.c_void_p, [c.c_void_p] * 2),
+            ("changes", c.c_void_p, [c.c_void_p] * 2),
         ):
             function = getattr(self._library, f"bench_{name}")
             function.restype, function.argtypes = result, arguments
-        self._bench = self._library.bench_open()
+        self._bench = self._library.bench_open(recording)
         self.reset()
 
     def __enter__(self) -> Self:
@@ -110,8 +112,15 @@ class Simulator:
         return cycles
 
     def state(self) -> bytes:
+        return self._bytes_of(self._library.bench_state)
+
+    def changes(self) -> NDArray[np.void]:
+        """Of the ports, if they are being recorded."""
+        return np.frombuffer(self._bytes_of(self._library.bench_changes), CHANGE)
+
+    def _bytes_of(self, function: Callable[..., int]) -> bytes:
         size = c.c_uint64()
-        address = self._library.bench_state(self._bench, c.byref(size))
+        address = function(self._bench, c.byref(size))
         return c.string_at(address, size.value)
 
     def run(

@@ -5,12 +5,17 @@ import os
 import shutil
 import subprocess
 import tempfile
+from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 
 class ToolError(Exception):
     """A program is missing or has failed."""
+
+
+class InputError(Exception):
+    """A user's file is not what the command needs."""
 
 
 def default_cache() -> Path:
@@ -25,8 +30,17 @@ def need(program: str, package: str) -> str:
     return path
 
 
-def run(name: str, command: Sequence[str], folder: Path, **environment: str) -> None:
-    result = subprocess.run(
+def run(
+    name: str,
+    command: Sequence[str],
+    folder: Path,
+    watch: Callable[[str], None] = lambda _: None,
+    /,
+    **environment: str,
+) -> None:
+    """`watch` gets each line of the output as it comes."""
+    tail: deque[str] = deque(maxlen=20)
+    with subprocess.Popen(
         command,
         cwd=folder,
         env=os.environ | environment,
@@ -34,10 +48,18 @@ def run(name: str, command: Sequence[str], folder: Path, **environment: str) -> 
         stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
-    )
-    if result.returncode:
-        tail = "\n".join(result.stdout.splitlines()[-20:])
-        raise ToolError(f"{name} failed with status {result.returncode}:\n{tail}")
+    ) as process:
+        try:
+            for line in process.stdout or ():
+                tail.append(line)
+                watch(line)
+        except BaseException:
+            process.kill()
+            raise
+    if process.returncode:
+        raise ToolError(
+            f"{name} failed with status {process.returncode}:\n{''.join(tail).rstrip()}"
+        )
 
 
 def fingerprint(*inputs: str) -> str:

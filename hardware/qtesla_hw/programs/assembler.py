@@ -3,6 +3,7 @@
 import builtins
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from struct import iter_unpack
 from typing import Any, TypeVar
 
@@ -64,6 +65,14 @@ class Number:
     constant: int = 0
     nonce: bool = False
     call: bool = False
+
+
+class KeyUse(Enum):
+    """What a verification does with its public key."""
+
+    ONCE = auto()
+    KEEP = auto()  # Leaves it in memory, transformed and with its matrix.
+    REUSE = auto()  # Finds it there.
 
 
 class Label:

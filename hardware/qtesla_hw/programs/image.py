@@ -1,4 +1,4 @@
-"""Links a design's three programs into the contents of its ROM."""
+"""Links a design's programs into the contents of its ROM."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from ..interface import Status
 from ..isa import Action, Compute, Control, Instruction, Move, Routine, Source
 from ..params import Qtesla
 from . import ml_dsa, qtesla
-from .assembler import Assembler, Formats, Label, Line, Refill, Step
+from .assembler import Assembler, Formats, KeyUse, Label, Line, Refill, Step
 from .schedule import Work, interleave, waits
 
 
@@ -20,7 +20,7 @@ from .schedule import Work, interleave, waits
 class Image:
     instructions: list[Instruction]
     waits: list[bool]
-    entries: list[int]  # By the value on the `operation` port.
+    entries: list[int]  # By the value on the `operation` port. The last is a refusal.
     encodings: list[Encoding]
     decodings: list[Decoding]
     slots: int
@@ -33,22 +33,17 @@ class Image:
 
 @cache
 def assemble(design: Design) -> Image:
-    p, formats = design.params, Formats()
-    programs = [Assembler(p.ring.n, formats) for _ in range(3)]
-    for operation, asm in enumerate(programs):
-        if isinstance(p, Qtesla):
-            (qtesla.keygen, qtesla.sign, qtesla.verify)[operation](asm, p)
-        else:
-            (ml_dsa.keygen, ml_dsa.sign, ml_dsa.verify)[operation](asm, p)
-
-    entries, duration = [Label() for _ in range(4)], _estimator(design, formats)
+    formats = Formats()
+    programs = _programs(design, formats)
+    entries, duration = [Label() for _ in range(len(programs) + 1)], _estimator(design, formats)
     lines: list[Line] = []
     for entry, asm in zip(entries, programs, strict=False):
         lines += [
             entry,
             *(interleave(asm.lines, duration) if design.point.concurrent else asm.lines),
         ]
-    lines += [entries[3], Step(Control(Action.DONE, Status.BAD_OPERATION))]
+    refusal = Status.BAD_KEY if design.keeps_key else Status.BAD_OPERATION
+    lines += [entries[-1], Step(Control(Action.DONE, refusal))]
 
     steps, addresses = _link(lines)
     return Image(
@@ -60,6 +55,22 @@ def assemble(design: Design) -> Image:
         slots=max(asm.slots for asm in programs),
         store_words=max(asm.store_words for asm in programs),
     )
+
+
+def _programs(design: Design, formats: Formats) -> list[Assembler]:
+    p, uses = design.params, [KeyUse.KEEP, KeyUse.REUSE] if design.keeps_key else [KeyUse.ONCE]
+    keygen, sign, *verifiers = programs = [Assembler(p.ring.n, formats) for _ in [0, 1, *uses]]
+    if isinstance(p, Qtesla):
+        qtesla.keygen(keygen, p)
+        qtesla.sign(sign, p)
+        for asm, use in zip(verifiers, uses, strict=True):
+            qtesla.verify(asm, p, use)
+    else:
+        ml_dsa.keygen(keygen, p)
+        ml_dsa.sign(sign, p, design.has_context)
+        for asm, use in zip(verifiers, uses, strict=True):
+            ml_dsa.verify(asm, p, design.has_context, use)
+    return programs
 
 
 def _unfold(lines: Sequence[Line]) -> Iterator[Step | Label]:

@@ -1,10 +1,10 @@
-"""ML-DSA with an empty context, under the letters of FIPS 204. `_hat` marks a transform."""
+"""ML-DSA, under the letters of FIPS 204. `_hat` marks a transform."""
 
 from ..formats import Encoding, Fields, Sparse
 from ..interface import Status
 from ..isa import Check
 from ..params import MlDsa
-from .assembler import Assembler, Bytes, Number, Packed, Polys
+from .assembler import Assembler, Bytes, KeyUse, Number, Packed, Polys
 
 
 def keygen(asm: Assembler, p: MlDsa) -> None:
@@ -39,7 +39,7 @@ def keygen(asm: Assembler, p: MlDsa) -> None:
     asm.done()
 
 
-def sign(asm: Assembler, p: MlDsa) -> None:
+def sign(asm: Assembler, p: MlDsa, has_context: bool) -> None:
     s1_hat, s2_hat, t0_hat = asm.polys(p.ell), asm.polys(p.k), asm.polys(p.k)
     y, y_hat, w, w1 = asm.polys(p.ell), asm.polys(p.ell), asm.polys(p.k), asm.polys(p.k)
     c_hat, ct0 = asm.polys(), asm.polys()
@@ -53,7 +53,7 @@ def sign(asm: Assembler, p: MlDsa) -> None:
         unpack(asm, f, Fields.distance_below(p.eta, p.secret_bits, limit=2 * p.eta + 1))
     unpack(asm, t0_hat, Fields.distance_below(1 << (p.d - 1), p.d), last=True)
     asm.read(rnd, last=True)
-    hash_message(asm, mu, tr)
+    hash_message(asm, mu, tr, has_context)
     asm.shake(256, key, rnd, mu)
     asm.squeeze(mask_seed)
     for vector in (s1_hat, s2_hat, t0_hat):
@@ -97,31 +97,33 @@ def sign(asm: Assembler, p: MlDsa) -> None:
     asm.done()
 
 
-def verify(asm: Assembler, p: MlDsa) -> None:
+def verify(asm: Assembler, p: MlDsa, has_context: bool, key: KeyUse) -> None:
     t1_hat, z_hat, h, c_hat = asm.polys(p.k), asm.polys(p.ell), asm.polys(p.k), asm.polys()
     a_hat = [asm.polys(p.ell) for _ in range(p.k)]
+    w1 = t1_hat if key == KeyUse.ONCE else asm.polys(p.k)
     rho, tr, mu, c_tilde = (asm.bytes(length) for length in (32, 64, 64, p.commitment_bytes))
 
-    asm.shake(256)
-    asm.read(rho, absorb=True)
-    for t1_i in t1_hat:
-        scaled = Fields(p.ring.bits - p.d, p.ring.bits - p.d, shift=p.d)
-        unpack(asm, t1_i, scaled, last=t1_i == t1_hat[-1], absorb=True)
-    asm.squeeze(tr)
+    if key != KeyUse.REUSE:
+        asm.shake(256)
+        asm.read(rho, absorb=True)
+        for t1_i in t1_hat:
+            scaled = Fields(p.ring.bits - p.d, p.ring.bits - p.d, shift=p.d)
+            unpack(asm, t1_i, scaled, last=t1_i == t1_hat[-1], absorb=True)
+        asm.squeeze(tr)
     asm.read(c_tilde)
     unpack(asm, z_hat, Fields.distance_below(p.gamma1, p.z_bits))
     asm.unpack(h, Sparse.HINT_LIST, p.omega + p.k, last=True)
-    hash_message(asm, mu, tr)
+    hash_message(asm, mu, tr, has_context)
     sample_in_ball(asm, c_hat, c_tilde)
-    expand_a(asm, p, a_hat, rho)
+    if key != KeyUse.REUSE:
+        expand_a(asm, p, a_hat, rho)
+        asm.ntt(t1_hat)
 
-    asm.ntt(t1_hat)
     asm.check(z_hat, Check.Z)
     asm.ntt(z_hat)
     asm.ntt(c_hat)
     asm.shake(256, mu)
-    for a_i, t1_i, h_i in zip(a_hat, t1_hat, h, strict=True):
-        w1_i = t1_i
+    for a_i, t1_i, h_i, w1_i in zip(a_hat, t1_hat, h, w1, strict=True):
         asm.mul(a_i, z_hat)
         asm.mul_sub(t1_i, c_hat)
         asm.intt_use_hint(w1_i, h_i)
@@ -141,9 +143,11 @@ def w1_encode(p: MlDsa, w1: Polys) -> Packed:
     return Packed(w1, Encoding((p.high_values - 1).bit_length()))
 
 
-def hash_message(asm: Assembler, mu: Bytes, tr: Bytes) -> None:
+def hash_message(asm: Assembler, mu: Bytes, tr: Bytes, has_context: bool) -> None:
+    """With a context, the packet already starts with the prefix of Algorithm 2."""
     asm.shake(256, tr)
-    asm.absorb_number(Number(0))  # Not pre-hashed, and no context.
+    if not has_context:
+        asm.absorb_number(Number(0))  # Not pre-hashed, and an empty context.
     asm.absorb_message()
     asm.squeeze(mu)
 

@@ -4,7 +4,7 @@ from ..formats import Encoding, Fields, Gaussian, Sparse
 from ..interface import Status
 from ..isa import Check
 from ..params import Qtesla
-from .assembler import Assembler, Bytes, Number, Packed, Polys
+from .assembler import Assembler, Bytes, KeyUse, Number, Packed, Polys
 
 
 def keygen(asm: Assembler, p: Qtesla) -> None:
@@ -101,20 +101,22 @@ def sign(asm: Assembler, p: Qtesla) -> None:
     asm.done()
 
 
-def verify(asm: Assembler, p: Qtesla) -> None:
+def verify(asm: Assembler, p: Qtesla, key: KeyUse) -> None:
     t_hat, a_hat, z_hat, c_hat = asm.polys(p.k), asm.polys(p.k), asm.polys(), asm.polys()
+    w = t_hat if key == KeyUse.ONCE else asm.polys(p.k)
     seed_a, c_hash = asm.bytes(32), asm.bytes(32)
     g, digest = asm.bytes(p.digest_bytes), asm.bytes(p.digest_bytes)
 
-    if p.final:
-        asm.shake(p.level)
-    for t_j in t_hat:
-        unpack(asm, p, t_j, Fields(p.ring.bits, p.ring.bits, limit=p.ring.q), absorb=p.final)
-        asm.ntt(t_j)
-    asm.read(seed_a, last=True)
-    if p.final:
-        asm.squeeze(g)
-    asm.if_refused(Status.BAD_KEY)
+    if key != KeyUse.REUSE:
+        if p.final:
+            asm.shake(p.level)
+        for t_j in t_hat:
+            unpack(asm, p, t_j, Fields(p.ring.bits, p.ring.bits, limit=p.ring.q), absorb=p.final)
+            asm.ntt(t_j)
+        asm.read(seed_a, last=True)
+        if p.final:
+            asm.squeeze(g)
+        asm.if_refused(Status.BAD_KEY)
 
     unpack(asm, p, z_hat, Fields(p.b + 1, p.b + 1, signed=True))
     asm.read(c_hash, last=True)
@@ -123,11 +125,11 @@ def verify(asm: Assembler, p: Qtesla) -> None:
     asm.ntt(z_hat)
     enc(asm, p, c_hat, c_hash)
     asm.ntt(c_hat)
-    gen_a(asm, p, a_hat, seed_a)
+    if key != KeyUse.REUSE:
+        gen_a(asm, p, a_hat, seed_a)
 
     asm.shake(p.level)
-    for a_j, t_j in zip(a_hat, t_hat, strict=True):
-        w_j = t_j
+    for a_j, t_j, w_j in zip(a_hat, t_hat, w, strict=True):
         asm.mul(a_j, z_hat)
         asm.mul_sub(t_j, c_hat)
         asm.intt(w_j)

@@ -1,0 +1,47 @@
+/* A driver for @@wrapper. @@wrapper.md describes the registers. */
+
+#ifndef @@{CORE}_H
+#define @@{CORE}_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+@@constants
+
+/* A result of the driver's own: the context is over 255 bytes, or with the message over 2^32 - 3. */
+#define @@{CORE}_RESULT_TOO_LONG 8
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t length;
+#if @@{CORE}_HAS_CONTEXT
+    const uint8_t *context;
+    size_t context_length;
+#endif
+} @@{core}_message;
+
+/*
+ * `base` is the wrapper's address, mapped as device memory. Each call polls until the core is done,
+ * and returns a RESULT code; outputs are whole only after RESULT_OK, which is zero. Calls on one core
+ * must not overlap. The seed and the randomness must be secret and uniform.
+ */
+
+int @@{core}_keygen(volatile uint32_t *base, const uint8_t seed[32], uint8_t *public_key,
+    uint8_t *secret_key);
+
+int @@{core}_sign(volatile uint32_t *base, const uint8_t *secret_key, const uint8_t randomness[32],
+    const @@{core}_message *message, uint8_t *signature);
+
+/* With KEEPS_KEY, a null key means that of the last verification, or gives RESULT_BAD_KEY. */
+int @@{core}_verify(volatile uint32_t *base, const uint8_t *public_key, const uint8_t *signature,
+    const @@{core}_message *message);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

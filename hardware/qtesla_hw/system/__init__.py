@@ -1,0 +1,1 @@
+"""A simulated RISC-V system whose boot ROM verifies an image with a core."""
