@@ -7,7 +7,7 @@ pub const KEYGEN: usize = 40 * 1024;
 pub const LOADING: usize = 20 * 1024;
 pub const SIGNING: usize = 28 * 1024;
 
-/// [`wiping`], for the ciphers and key derivations of other crates.
+/// Runs `work`, then wipes as much stack as other crates' ciphers and key derivations use.
 #[cfg(feature = "keyfile")]
 pub fn wiping_deeply<T>(work: impl FnOnce() -> T) -> T {
     wiping::<{ 80 * 1024 }, T>(work)
