@@ -46,14 +46,35 @@ struct Input {
     /// Applies to the four bounds that grow together: `L_E`, `L_S`, `E` and `S`.
     scale: Number,
     numbers: [Number; 7],
+    /// A whole set instead, with these changes to [`SHAPE`].
+    shape: Option<[Number; SHAPE.len()]>,
     edits: Edits,
 }
+
+/// Those of qTESLA-I, near enough.
+const SHAPE: [(&str, i64); 9] = [
+    ("n", 512),
+    ("k", 1),
+    ("q", 4_205_569),
+    ("sigma", 23),
+    ("precision", 64),
+    ("shake", 128),
+    ("digest_bytes", 64),
+    ("gen_a_blocks", 19),
+    ("rows", 209),
+];
 
 fuzz_target!(|input: Input| check(&input));
 
 fn check(input: &Input) {
     let (base, seed) = (input.base.0, [input.seed; 32]);
     let (mut stated, mut text) = (values(base.bounds()), format!("base = \"{base}\"\n"));
+    if let Some(changes) = input.shape {
+        text.clear();
+        for ((key, value), change) in SHAPE.into_iter().zip(changes) {
+            writeln!(text, "{key} = {}", change.replacing(value)).unwrap();
+        }
+    }
     for (index, value) in stated.iter_mut().enumerate() {
         let scale = if index < 4 { input.scale } else { Number::Unchanged };
         *value = input.numbers[index].replacing(scale.replacing(*value) % (1 << 40));
@@ -64,6 +85,11 @@ fn check(input: &Input) {
 
     let set = match ParameterSet::from_toml(&file) {
         Ok(set) => set,
+        Err(Error::InvalidParameters { .. } | Error::ParameterFile { .. })
+            if input.shape.is_some() =>
+        {
+            return;
+        }
         Err(Error::InvalidParameters { .. }) => {
             return assert!(is_edited || stated != values(base.bounds()));
         }
@@ -73,6 +99,7 @@ fn check(input: &Input) {
         Err(error) => panic!("unexpected error: {error}"),
     };
     assert!(is_edited || values(set.bounds()) == stated);
+    assert_eq!(ParameterSet::from_toml(set.to_toml().as_bytes()), Ok(set));
     assert!(set.status().needs_opt_in() && set.oid().is_none());
     assert!((0.01..=1.0).contains(&set.predicted_acceptance()));
 

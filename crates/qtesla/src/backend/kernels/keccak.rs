@@ -191,7 +191,7 @@ pub fn permute_lanes<W: Words>(w: W, states: &mut States, first: usize) {
 pub fn permute_in_memory<W: Words>(w: W, states: &mut States, first: usize) {
     #[inline(never)]
     fn round_of_each<W: Words>(w: W, from: &States, to: &mut States, first: usize, constant: u64) {
-        assert!(first <= MAX_LANES - 4);
+        assert!(first < MAX_LANES - 3);
         for lane in first..first + 4 {
             let mut before = [w.splat(0); WORDS];
             each_word!(i {
