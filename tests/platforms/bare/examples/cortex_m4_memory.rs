@@ -58,7 +58,14 @@ fn measure(set: ParameterSet, operation: &str, work: &dyn Fn()) {
     core::hint::black_box(work)();
     let deepest = (1..=PAINTED_WORDS).rfind(|&depth| read(depth) != PAINT).unwrap();
     let unwiped = (deepest - 255..=deepest).filter(|&depth| read(depth) != 0).count();
-    hprintln!("{} {} {} {} {}", set, operation, 4 * deepest, HEAP.peak.load(Relaxed) - held, unwiped);
+    hprintln!(
+        "{} {} {} {} {}",
+        set,
+        operation,
+        4 * deepest,
+        HEAP.peak.load(Relaxed) - held,
+        unwiped
+    );
 }
 
 #[cortex_m_rt::entry]
