@@ -99,12 +99,13 @@ def routed_of(report: dict[str, Any]) -> Routed:
     )
     wires = [step for step in steps if step["type"] == "routing"]
     wire_ns = sum(step["delay"] for step in wires)
+    nets = (_source_name(step["net"]) for step in wires if not step["net"].startswith("$nextpnr"))
     return Routed(
         mhz=round(clock["achieved"], 1),
         cells={ours: report["utilization"][theirs]["used"] for theirs, ours in CELLS.items()},
         logic_ns=round(sum(step["delay"] for step in steps) - wire_ns, 2),
         wire_ns=round(wire_ns, 2),
-        critical_path=[net for net, _ in groupby(_source_name(step["net"]) for step in wires)],
+        critical_path=[net for net, _ in groupby(nets)],
     )
 
 
