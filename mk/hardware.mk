@@ -14,10 +14,10 @@ hardware: | $(HARDWARE_PYTHON) ## install qtesla-hw in .venv
 
 hardware-tools: hardware ## install what the cores' tests need
 	$(NEED) c++
-	$(HARDWARE_PYTHON) -m pip install --quiet -r hardware/requirements-dev.txt
+	$(HARDWARE_PYTHON) -m pip install --quiet './hardware[route]' -r hardware/requirements-dev.txt
 
 test: test-hardware
-test-hardware: hardware-tools build ## test every unit, and simulate two cores
+test-hardware: hardware-tools build ## test every unit, simulate two cores and route an adder
 	$(HARDWARE_TESTS) -m "not synthesis and not system"
 
 check-release: test-hardware-all
@@ -25,9 +25,9 @@ test-hardware-all: hardware-tools build ## simulate all 27 cores, and synthesise
 	$(HARDWARE_TESTS) --designs all -m "not system"
 
 check-release: test-hardware-system
-test-hardware-system: hardware-tools build ## run the bus wrapper in Icarus, boot an image, and route a unit
+test-hardware-system: hardware-tools build ## run the bus wrapper in Icarus, and boot an image
 	$(NEED) iverilog riscv64-unknown-elf-gcc
-	$(HARDWARE_PYTHON) -m pip install --quiet './hardware[route]' cocotb==2.1.0 cocotbext-axi==0.1.28
+	$(HARDWARE_PYTHON) -m pip install --quiet cocotb==2.1.0 cocotbext-axi==0.1.28
 	$(HARDWARE_TESTS) -m system
 
 lint: lint-hardware

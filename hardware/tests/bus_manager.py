@@ -7,6 +7,7 @@ from itertools import count
 
 import cocotb
 from cocotb.clock import Clock
+from cocotb.handle import LogicArrayObject, LogicObject
 from cocotb.triggers import ClockCycles, RisingEdge
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
 
@@ -35,7 +36,7 @@ class Manager:
 
     async def reset(self):
         self.dut.aresetn.value = 0
-        await ClockCycles(self.dut.aclk, 2)
+        await RisingEdge(self.dut.aclk)
         self.dut.aresetn.value = 1
         await self.wait(r.READY)
 
@@ -90,6 +91,14 @@ class Manager:
     def held(self):
         """Every register of the wrapper that data passes through."""
         return int(self.dut.core.s_axis_tdata.value), int(self.dut.s_axi_rdata.value)
+
+    async def settled(self):
+        """Every signal of the wrapper, after a read that leaves the bus as it always does."""
+        await self.write(r.IRQ_ENABLE.offset, 0)
+        await self.read(r.STATUS.offset)
+        await ClockCycles(self.dut.aclk, 4)
+        signals = (each for each in self.dut if isinstance(each, LogicObject | LogicArrayObject))
+        return {each._name: str(each.value) for each in signals if not each._name.endswith("ready")}
 
 
 @cocotb.test(**LIMIT)
@@ -154,3 +163,23 @@ async def a_secret_is_never_read_back_and_either_reset_clears_it(dut):
         assert manager.held()[0] == 0
     await manager.begin(Operation.KEYGEN, example().seed)
     await manager.expect(example().public_key[:64])
+
+
+@cocotb.test(**LIMIT)
+async def a_reset_of_one_cycle_at_any_time_leaves_the_wrapper_blank(dut):
+    manager, known = Manager(dut), example()
+
+    async def keygen():
+        await manager.begin(Operation.KEYGEN, known.seed)
+        await manager.expect(known.public_key)
+
+    await manager.reset()
+    blank = await manager.settled()
+    assert {"bytes_left", "_running", "s_axi_rdata"} <= blank.keys()
+    for cut in [*range(20, 60), *range(60, 180, 17), 4000, 4101]:
+        task = cocotb.start_soon(keygen())
+        await ClockCycles(dut.aclk, cut)
+        task.cancel()
+        await manager.reset()
+        assert await manager.settled() == blank, cut
+    await keygen()

@@ -82,4 +82,4 @@ def test_an_independent_manager_drives_the_wrapper(program):
     runner, top = get_runner("icarus"), f"{CORE}_axi_lite"
     runner.build(sources=[f"{CORE}.v", f"{top}.v"], hdl_toplevel=top, build_args=["-g2005"])
     environment = {"EXAMPLE": json.dumps(packets), "COCOTB_LOG_LEVEL": "WARNING"}
-    assert get_results(runner.test("bus_manager", top, extra_env=environment)) == (3, 0)
+    assert get_results(runner.test("bus_manager", top, extra_env=environment)) == (4, 0)

@@ -14,7 +14,6 @@ def adder(bits, cache):
     )
 
 
-@pytest.mark.system
 def test_the_clock_is_that_of_the_longest_path_through_the_ports(tmp_path, capsys):
     short, long = adder(8, tmp_path), adder(96, tmp_path)
     assert (short.cells["flip_flops"], long.cells["flip_flops"]) == (16, 192)

@@ -1,9 +1,13 @@
 """Data steers timing and addresses only through the signals that are declared public."""
 
+from dataclasses import replace
+
 import pytest
 
 import model
 from netlist import Netlist
+from qtesla_hw.flow.tools import default_cache
+from qtesla_hw.flow.verilog import verilog_of
 from qtesla_hw.interface import Operation
 from qtesla_hw.params import MlDsa
 from software import noise, pack, unpack
@@ -34,6 +38,11 @@ def leaks(netlist, public):
 
 def test_no_other_path_leads_from_data_to_timing_or_an_address(netlist, public):
     assert leaks(netlist, public) == []
+
+
+def test_nor_does_one_in_a_core_with_options(design, public, tmp_path):
+    design = replace(design, keeps_key=True, has_context=isinstance(design.params, MlDsa))
+    assert leaks(Netlist(verilog_of(design, default_cache()), tmp_path), public) == []
 
 
 def test_the_trace_finds_each_public_signal_when_it_is_not_declared(netlist, public):

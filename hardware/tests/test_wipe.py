@@ -18,7 +18,7 @@ def settled(core):
 def test_a_reset_clears_everything_and_the_core_recovers(core, example, operation):
     blank, request = settled(core), example.request(operation)
     length = core.run(operation, request).cycles
-    cuts = [3, 12, 40, length - 2, *random.Random(1).sample(range(1, length), 4)]
+    cuts = [*range(3, 64), length - 2, *random.Random(1).sample(range(1, length), 12)]
     for cut in cuts:
         assert core.run(operation, request, stalls=(30, cut), cycle_limit=cut).status is None
         assert core.state() != blank

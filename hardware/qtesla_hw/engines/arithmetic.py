@@ -9,21 +9,27 @@ from amaranth.lib import data
 from ..isa import Routine
 from ..params import Params
 from ..units.butterfly import Butterfly
-from ..units.logic import Wipe, bits_of, connect, layout_of, register, rom, select, wire
+from ..units.encoder import READ_LATENCY
+from ..units.logic import Wipe, bits_of, connect, delay, layout_of, register, rom, select, wire
 from ..units.passes import Addend, Geometry, Microcode, Pass
 from ..units.rounding import Rounder
 from .memory import Bank
 
 # A step reads operand b, then everything else, and then its data enter the butterflies.
-READ, ENTER = 1, 2
+READ, ENTER = 1, 1 + READ_LATENCY
 
 
 def microcode_for(params: Params, lanes: int, routines: Iterable[Routine]) -> Microcode:
-    latency = ENTER - READ + Butterfly.latency_for(params.ring.q) + 1
-    return Microcode(params.ring, lanes, routines, latency)
+    latency = READ_LATENCY + Butterfly.latency_for(params.ring.q) + 1
+    return Microcode(params.ring, lanes, routines, latency, Rounder.latency_for(params))
 
 
 class Arithmetic(Elaboratable):
+    """`busy` falls once a routine's last step has begun, and `flushing` once it is in its slot.
+
+    A signal that steers every lane comes from a register, so it is worked out a step early.
+    """
+
     def __init__(
         self, params: Params, code: Microcode, layout: Any, slots: list[Bank], wipe: Wipe
     ) -> None:
@@ -31,10 +37,10 @@ class Arithmetic(Elaboratable):
         self.offered = Signal(layout)
         self.issue = Signal()
         self.busy = Signal()
+        self.flushing = Signal()
         self.out_of_bounds = Signal()
         self.clear = Signal()
 
-        self._running = Signal(layout)
         self._rows = code.words // 2
         self._block_row_bits = (code.block_words // 2).bit_length() - 1
         ring = params.ring
@@ -45,64 +51,65 @@ class Arithmetic(Elaboratable):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         for bank in self._scratch:
-            bank.build(m, self.wipe)
+            writing = Signal(name=f"{bank.name}_writing")
+            m.d.sync += writing.eq(bank.will_write)
+            bank.build(m, self.wipe, Mux(writing, -1, 0))
         for lane in range(self.code.lanes):
             m.submodules[f"butterfly{lane}"] = self._butterflies[lane]
             m.submodules[f"rounder{lane}"] = self._rounders[lane]
 
         leave = ENTER + self._butterflies[0].latency
-        steps = [self._generate(m)]
-        for cycle in range(leave + self._rounders[0].latency):
-            steps.append(Signal(steps[0].shape(), name=f"step{cycle + 1}"))
-            m.d.sync += steps[-1].eq(steps[-2])
-        with m.If(steps[-1].ends):
-            m.d.sync += self.busy.eq(0)
-        with m.If(self.issue):
-            m.d.sync += [self.busy.eq(1), self._running.eq(self.offered)]
+        step, steps = self._generate(m), []
+        for cycle in range(leave + self._rounders[0].latency + 1):
+            steps.append(Signal(step.shape(), name=f"step{cycle}"))
+            m.d.sync += steps[-1].eq(steps[-2] if cycle else step)
+        with m.If(step.ends | steps[-1].ends):
+            m.d.sync += self.flushing.eq(step.ends)
 
-        b = self._read_b(m, steps[0], steps[READ])
+        b = self._read_b(m, steps[0], steps[ENTER - 1])
         self._read_operands(m, steps[READ])
-        self._feed(m, steps[ENTER], b, self._read_factors(m, steps[READ], steps[ENTER]))
-        self._write(m, steps[leave])
-        self._round(m, steps[-1], b, leave - ENTER)
+        self._feed(m, steps[ENTER - 1], b, self._read_factors(m, steps[ENTER - 2], steps[ENTER]))
+        self._write(m, steps[leave - 1], steps[leave])
+        self._round(m, steps[-2], steps[-1], b)
         return m
 
     def _generate(self, m: Module) -> Any:
-        """One step a cycle: the pass, and how far into it."""
+        """One step a cycle: the instruction, the pass, and how far into it."""
         code = self.code
         layout = layout_of(Pass, code.passes)
+        running = Signal.like(self.offered)
         current = Signal(layout)
         following = Signal(range(len(code.passes) + 1))
-        active = Signal()
         t = Signal(range(max(each.cycles for each in code.passes) + 1))
+        ends_pass = Signal()
         entry = select(self.offered.routine, [code.entries.get(each) for each in Routine])
         index = wire(m, Mux(self.busy, following, entry), "index")
         table = [bits_of(layout, each) for each in code.passes]
         fetched = rom(m, "passes", layout.size, table, index, "logic")
 
-        ends_pass = wire(m, active & (t + 1 == current.cycles), "ends_pass")
-        with m.If(active):
+        m.d.sync += ends_pass.eq(self.busy & (t + 2 == current.cycles))
+        with m.If(self.busy):
             m.d.sync += t.eq(t + 1)
         with m.If(ends_pass & current.last):
-            m.d.sync += active.eq(0)
+            m.d.sync += self.busy.eq(0)
         with m.Elif(ends_pass | self.issue):
-            m.d.sync += [current.eq(fetched), following.eq(index + 1), t.eq(0), active.eq(1)]
+            m.d.sync += [current.eq(fetched), following.eq(index + 1), t.eq(0), self.busy.eq(1)]
+        with m.If(self.issue):
+            m.d.sync += running.eq(self.offered)
 
-        carried = {
-            name: field.shape
-            for name, field in layout
-            if name not in ("factors", "step_mask", "cycles", "last")
-        }
-        extra = {"t": range(code.words), "factor": range(len(code.factors)), "valid": 1, "ends": 1}
-        step = Signal(data.StructLayout(carried | extra), name="step0")
         pointwise = current.geometry == Geometry.POINTWISE
-        m.d.comb += [step[name].eq(current[name]) for name in carried]
-        m.d.comb += [
-            step.t.eq(t),
-            step.factor.eq(current.factors + (t & current.step_mask)),
-            step.valid.eq(active & (t < Mux(pointwise, code.words, self._rows))),
-            step.ends.eq(ends_pass & current.last),
-        ]
+        last_step = Mux(pointwise, code.words - 1, self._rows - 1)
+        values = {
+            **{name: record[name] for record in (running, current) for name, _ in record.shape()},
+            "t": t[: (code.words - 1).bit_length()],
+            "factor": current.factors + (t & current.step_mask),
+            "valid": self.busy & (t <= last_step),
+            "ends": self.busy & current.last & current.to_slot & (t == last_step),
+        }
+        for name in ("routine", "factors", "step_mask", "cycles", "last"):
+            del values[name]
+        step = Signal(data.StructLayout({name: len(value) for name, value in values.items()}))
+        m.d.comb += [step[name].eq(value) for name, value in values.items()]
         return step
 
     def _places(self, step: Any, apart: Geometry) -> tuple[list[Value], Value]:
@@ -115,12 +122,12 @@ class Arithmetic(Elaboratable):
 
     def _in_slot(self, slot: Value, row: Value) -> Value:
         """The row within a memory of several polynomials."""
-        bits = self._block_row_bits
-        return Cat(row[:bits], slot * self.params.ring.blocks + row[bits:])
+        bits, blocks = self._block_row_bits, self.params.ring.blocks
+        return Cat(row[:bits], slot * blocks + row[bits:] if blocks > 1 else slot)
 
     def _read_b(self, m: Module, step: Any, later: Any) -> list[Value]:
         """A cycle early, when operand a is in the other bank."""
-        slot = Mux(step.addend == Addend.RESULT, self._running.result, self._running.b)
+        slot = Mux(step.addend == Addend.RESULT, step.result, step.b)
         pointwise = step.valid & (step.geometry == Geometry.POINTWISE)
         needed = pointwise & (step.times_operand | step.to_slot)
         row = wire(m, self._in_slot(slot, step.t[1:]), "b_row")
@@ -141,7 +148,7 @@ class Arithmetic(Elaboratable):
             touched = (step.geometry != Geometry.POINTWISE) | (first == index)
             with m.If(step.valid & step.from_slot & touched):
                 m.d.comb += slots.reading.eq(1)
-                m.d.comb += slots.read_row.eq(self._in_slot(self._running.a, y_row))
+                m.d.comb += slots.read_row.eq(self._in_slot(step.a, y_row))
 
     def _read_factors(self, m: Module, step: Any, later: Any) -> list[Value]:
         bits, words = self.params.ring.bits, self.code.factors
@@ -149,6 +156,7 @@ class Arithmetic(Elaboratable):
             rom(m, f"factors{lane}", bits, [word[lane] for word in words], step.factor, "block")
             for lane in range(self.code.lanes)
         ]
+        lanes = [register(m, each, f"factor{lane}") for lane, each in enumerate(lanes)]
         masks = {each.lane_mask for each in self.code.passes}
         return [
             select(
@@ -159,13 +167,14 @@ class Arithmetic(Elaboratable):
         ]
 
     def _feed(self, m: Module, step: Any, b: list[Value], factors: list[Value]) -> None:
-        first = wire(m, self._places(step, Geometry.FORWARD)[1], "first_read")
-        forward = wire(m, step.geometry == Geometry.FORWARD, "forward")
-        inverse = wire(m, step.geometry == Geometry.INVERSE, "inverse")
-        x_bank = wire(m, Cat(first, step.from_slot & forward), "x_bank")
-        y_bank = wire(m, Cat(first ^ forward, step.from_slot), "y_bank")
-        adds_b = wire(m, step.addend >= Addend.OPERAND, "adds_b")
-        adds = wire(m, forward | inverse | (step.addend != Addend.ZERO), "adds")
+        place, forward = self._places(step, Geometry.FORWARD)[1], step.geometry == Geometry.FORWARD
+        first = register(m, place, "first_read")
+        inverse = register(m, step.geometry == Geometry.INVERSE, "inverse")
+        x_bank = register(m, Cat(place, step.from_slot & forward), "x_bank")
+        y_bank = register(m, Cat(place ^ forward, step.from_slot), "y_bank")
+        adds_b = register(m, step.addend >= Addend.OPERAND, "adds_b")
+        has_x = (step.geometry != Geometry.POINTWISE) | (step.addend != Addend.ZERO)
+        adds, times_b = register(m, has_x, "adds"), register(m, step.times_operand, "times_b")
 
         even, odd = (bank.read for bank in self._scratch)
         in_order = [Mux(first, *pair) for pair in zip(odd + even, even + odd, strict=True)]
@@ -175,56 +184,58 @@ class Arithmetic(Elaboratable):
             m.d.comb += [
                 butterfly.x.eq(Mux(adds, x, 0)),
                 butterfly.y.eq(Mux(inverse, in_order[2 * lane + 1], select(y_bank, words))),
-                butterfly.w.eq(Mux(step.times_operand, b[lane], factors[lane])),
+                butterfly.w.eq(Mux(times_b, b[lane], factors[lane])),
             ]
 
-    def _write(self, m: Module, step: Any) -> None:
+    def _write(self, m: Module, step: Any, later: Any) -> None:
         """Everything but the pointwise results that go to a slot."""
-        rows, first = self._places(step, Geometry.INVERSE)
-        first = wire(m, first, "first_written")
-        forward = wire(m, step.geometry == Geometry.FORWARD, "wrote_forward")
-        lanes = self.code.lanes
+        first = wire(m, self._places(step, Geometry.INVERSE)[1], "first_written")
+        rows, is_forward = (
+            self._places(later, Geometry.INVERSE)[0],
+            step.geometry == Geometry.FORWARD,
+        )
+        forward, lanes = register(m, is_forward, "wrote_forward"), self.code.lanes
         woven = [output for each in self._butterflies for output in (each.top, each.bottom)]
         for index, (slots, scratch) in enumerate(zip(self.slots, self._scratch, strict=True)):
-            second = wire(m, (first ^ step.subtract) != index, f"second{index}")
-            shuffled = [
-                wire(m, Mux(second, woven[lanes + lane], woven[lane]), f"shuffled{index}_{lane}")
-                for lane in range(lanes)
-            ]
-            straight = [Mux(second, each.bottom, each.top) for each in self._butterflies]
-            pairs = zip(shuffled, straight, strict=True)
+            second = register(m, (first ^ step.subtract) != index, f"second{index}")
+            words = (
+                select(Cat(second, forward), [each.top, each.bottom, *woven[lane::lanes]])
+                for lane, each in enumerate(self._butterflies)
+            )
             touched = (step.geometry != Geometry.POINTWISE) | (first == index)
             m.d.comb += [
-                *connect(scratch.written, (Mux(forward, *pair) for pair in pairs)),
-                scratch.write_row.eq(self._in_slot(step.write_half, rows[index])),
-                scratch.write_lanes.eq(Mux(step.valid & ~step.to_slot & touched, -1, 0)),
+                *connect(scratch.written, words),
+                scratch.write_row.eq(self._in_slot(later.write_half, rows[index])),
+                scratch.will_write.eq(step.valid & ~step.to_slot & touched),
+                *connect(slots.written, scratch.written),
+                slots.write_row.eq(self._in_slot(later.result, later.t)),
+                slots.will_write.eq(step.valid & step.to_slot & is_forward),
             ]
-            m.d.comb += connect(slots.written, shuffled)
-            m.d.comb += slots.write_row.eq(self._in_slot(self._running.result, step.t))
-            m.d.comb += slots.write_lanes.eq(Mux(step.valid & step.to_slot & forward, -1, 0))
 
-    def _round(self, m: Module, step: Any, b: list[Value], hint_delay: int) -> None:
-        hints = Cat(each[0] for each in b)
-        for cycle in range(hint_delay):
-            hints = register(m, hints, f"hints{cycle}")
+    def _round(self, m: Module, step: Any, later: Any, b: list[Value]) -> None:
+        hints = delay(m, Cat(each[0] for each in b), self._butterflies[0].latency, "hints")
         for lane, rounder in enumerate(self._rounders):
             m.d.comb += [
                 rounder.x.eq(self._butterflies[lane].top),
                 rounder.hint.eq(hints[lane]),
-                rounder.check.eq(self._running.check),
-                rounder.rounding.eq(self._running.rounding),
+                rounder.check.eq(step.check),
+                rounder.rounding.eq(step.rounding),
             ]
-        with m.If(step.valid & step.to_slot & (step.geometry == Geometry.POINTWISE)):
-            for index, bank in enumerate(self.slots):
-                m.d.comb += [
-                    *connect(bank.written, (each.result for each in self._rounders)),
-                    bank.write_row.eq(self._in_slot(self._running.result, step.t[1:])),
-                    bank.write_lanes.eq(Mux(step.t[0] == index, -1, 0)),
-                ]
-            # Until the last block has been added, the result is a partial sum.
-            whole = (step.block == self.params.ring.blocks - 1) | ~step.one_block
-            outside = Cat(each.outside for each in self._rounders).any()
-            with m.If(whole & outside):
-                m.d.sync += self.out_of_bounds.eq(1)
+        is_due, rounded = (
+            step.valid & step.to_slot & (step.geometry == Geometry.POINTWISE),
+            Signal(),
+        )
+        m.d.sync += rounded.eq(is_due)
+        for index, bank in enumerate(self.slots):
+            with m.If(is_due):
+                m.d.comb += bank.will_write.eq(step.t[0] == index)
+            with m.If(rounded):
+                m.d.comb += connect(bank.written, (each.result for each in self._rounders))
+                m.d.comb += bank.write_row.eq(self._in_slot(later.result, later.t[1:]))
+
+        # Until the last block has been added, the result is a partial sum.
+        whole = (later.block == self.params.ring.blocks - 1) | ~later.one_block
+        with m.If(rounded & whole & Cat(each.outside for each in self._rounders).any()):
+            m.d.sync += self.out_of_bounds.eq(1)
         with m.If(self.clear):
             m.d.sync += self.out_of_bounds.eq(0)

@@ -1,8 +1,9 @@
 """The two AXI4-Stream ports. No output depends combinationally on an input."""
 
-from amaranth.hdl import Cat, Elaboratable, Module, Mux, Signal
+from amaranth.hdl import Cat, Elaboratable, Module, Signal
 
 from ..interface import Status
+from ..units.buffer import Buffer
 from ..units.logic import WORD, Stream, wire
 
 
@@ -18,34 +19,29 @@ class Axis:
 class Receiver(Elaboratable):
     """Compares each beat with what the program expects. Combinational."""
 
-    def __init__(self, port: Axis, count_bits: int) -> None:
+    def __init__(self, port: Axis) -> None:
         self.port = port
-        self.expected = Signal(count_bits)  # The bytes still due, or zero for any number.
-        self.ends_packet = Signal()
-        self.size = Signal(range(9))
-        self.final = Signal()
+        self.any_length = Signal()
+        self.must_end = Signal()  # Whether this beat should be its packet's last.
+        self.odd_bytes = Signal(3)  # What the last beat should keep, unless it is whole.
         self.fault = Signal(Status)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        keep, last = self.port.tkeep, self.port.tlast
-        m.d.comb += self.size.eq(sum(keep))
-        any_length = wire(m, self.expected == 0, "any_length")
-        m.d.comb += self.final.eq(Mux(any_length, last, self.expected <= 8))
-        must_end = wire(m, self.final & self.ends_packet, "must_end")
-
+        keep, last, odd = self.port.tkeep, self.port.tlast, self.odd_bytes
+        due = wire(m, Cat((odd == 0) | (odd > byte) for byte in range(8)), "due")
         with m.If((keep[1:] & ~keep[:-1]).any() | (~last & ~keep[-1])):
             m.d.comb += self.fault.eq(Status.BAD_KEEP)
-        with m.Elif(~any_length):
-            with m.If(last & (~must_end | (self.size < self.expected[:4]))):
+        with m.Elif(~self.any_length):
+            with m.If(last & (~self.must_end | (due & ~keep).any())):
                 m.d.comb += self.fault.eq(Status.SHORT_PACKET)
-            with m.Elif(must_end & (~last | (self.size > self.expected[:4]))):
+            with m.Elif(self.must_end & (~last | (keep & ~due).any())):
                 m.d.comb += self.fault.eq(Status.LONG_PACKET)
         return m
 
 
 class Sender(Elaboratable):
-    """Two registers, so that a word can arrive while TREADY falls. Only output ever enters them."""
+    """Only output ever enters its registers."""
 
     def __init__(self, port: Axis) -> None:
         self.port = port
@@ -53,18 +49,18 @@ class Sender(Elaboratable):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        port, words = self.port, self.words
-        keep = Cat(words.size > byte for byte in range(8))
-        arriving, shown = (words.data, keep, words.last), (port.tdata, port.tkeep, port.tlast)
-        spare = [Signal.like(each, name="spare") for each in shown]
-        waiting = Signal()
-        m.d.comb += words.ready.eq(~waiting)
-        with m.If(~port.tvalid | port.tready):
-            m.d.sync += [port.tvalid.eq(waiting | words.valid), waiting.eq(0)]
-            with m.If(waiting | words.valid):
-                for target, old, new in zip(shown, spare, arriving, strict=True):
-                    m.d.sync += target.eq(Mux(waiting, old, new))
-        with m.Elif(words.moves):
-            m.d.sync += waiting.eq(1)
-            m.d.sync += [old.eq(new) for old, new in zip(spare, arriving, strict=True)]
+        m.submodules.buffer = buffer = Buffer(len(self.port.tkeep))
+        port, words, arriving, leaving = self.port, self.words, buffer.arriving, buffer.leaving
+        m.d.comb += [
+            arriving.data.eq(words.data),
+            arriving.size.eq(Cat(words.size > byte for byte in range(8))),
+            arriving.last.eq(words.last),
+            arriving.valid.eq(words.valid),
+            words.ready.eq(arriving.ready),
+            port.tdata.eq(leaving.data),
+            port.tkeep.eq(leaving.size),
+            port.tlast.eq(leaving.last),
+            port.tvalid.eq(leaving.valid),
+            leaving.ready.eq(port.tready),
+        ]
         return m

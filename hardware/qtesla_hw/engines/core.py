@@ -13,13 +13,14 @@ from .memory import Slots
 from .sequencer import Sequencer, layouts_of
 from .transfer import Transfer
 
-# Until the registers that feed the memories have been reset, a wipe would write their old values.
-SETTLING = 2
-
 
 def wipe_cycles(design: Design) -> int:
-    """The slots are the deepest memory, and both their banks take a row a cycle."""
-    return assemble(design).slots * design.params.ring.n // design.point.lanes // 2 + SETTLING
+    """The slots are the deepest memory, and both their banks take a row a cycle.
+
+    One cycle before them resets the registers that feed the memories, and one after them lets
+    the last write land.
+    """
+    return assemble(design).slots * design.params.ring.n // design.point.lanes // 2 + 2
 
 
 class Ports:
@@ -105,14 +106,12 @@ class Core(Ports, Elaboratable):
 
     def _life_cycle(self, m: Module, sequencer: Sequencer, wipe: Wipe) -> None:
         results = Cat(self.done, self.status, self.attempts)
-        wiped = Signal(range(self.wipe_cycles))
-        m.d.comb += wipe.row.eq(wiped - SETTLING)
         with m.If(self.rst):
-            m.d.sync += [wipe.active.eq(1), wiped.eq(0), self.ready.eq(0), results.eq(0)]
+            m.d.sync += [wipe.active.eq(1), wipe.row.eq(-1), self.ready.eq(0), results.eq(0)]
         with m.Elif(wipe.active):
-            m.d.sync += wiped.eq(wiped + 1)
-            with m.If(wiped == self.wipe_cycles - 1):
-                m.d.sync += [wipe.active.eq(0), wiped.eq(0), self.ready.eq(1)]
+            m.d.sync += wipe.row.eq(wipe.row + 1)
+            with m.If(wipe.row == self.wipe_cycles - 2):
+                m.d.sync += [wipe.active.eq(0), wipe.row.eq(-1), self.ready.eq(1)]
         with m.Elif(sequencer.start):
             m.d.sync += [self.ready.eq(0), results.eq(0)]
         with m.Elif(sequencer.finished):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth.hdl import Cat, Elaboratable, Module, Signal
+from amaranth.hdl import Cat, Elaboratable, Module, Signal, Value
 
 from ..design import Design
 from ..interface import Status
@@ -20,6 +20,10 @@ def layouts_of(image: Image) -> dict[type, Any]:
         kind: layout_of(kind, [each for each in image.instructions if isinstance(each, kind)])
         for kind in KINDS
     }
+
+
+def _idle(*engines: Transfer | Arithmetic) -> Value:
+    return ~Cat(engine.busy | engine.flushing for engine in engines).any()
 
 
 class Sequencer(Elaboratable):
@@ -52,28 +56,32 @@ class Sequencer(Elaboratable):
         # The memory answers a cycle after its address changes.
         seeking = Signal()
         fetching = Signal()
-        decoding = Signal()
+        pending: dict[type, Signal] = {
+            kind: Signal(name=f"{kind.__name__.lower()}_pending") for kind in KINDS
+        }
         m.d.sync += [seeking.eq(0), fetching.eq(seeking)]
         with m.If(self.start):
             m.d.sync += [address.eq(select(self.operation, image.entries)), seeking.eq(1)]
         with m.If(fetching):
-            m.d.sync += [word.eq(fetched), address.eq(address + 1), decoding.eq(1)]
+            m.d.sync += [word.eq(fetched), address.eq(address + 1)]
+            m.d.sync += [pending[kind].eq(fetched[:KIND_BITS] == i) for i, kind in enumerate(KINDS)]
 
-        kind, operands = word[:KIND_BITS], word[KIND_BITS + 1 :]
+        operands = word[KIND_BITS + 1 :]
         waits = word[KIND_BITS] if self.design.point.concurrent else 1
         for own, engine, other in ((Move, transfer, arithmetic), (Compute, arithmetic, transfer)):
-            free = ~engine.busy & ~(other.busy & waits)
+            free = ~engine.busy & ~(other.busy & waits) & ~other.flushing
             m.d.comb += engine.offered.eq(operands)
-            m.d.comb += engine.issue.eq(decoding & (kind == KINDS.index(own)) & free)
+            m.d.comb += engine.issue.eq(pending[own] & free)
 
         control = Signal(layouts[Control])
         retired = Signal()
         jumps = Signal()
         m.d.comb += control.eq(operands)
-        with m.If(decoding & (kind == KINDS.index(Control))):
+        with m.If(pending[Control]):
             self._control(m, control, retired, jumps)
         with m.If(retired | transfer.issue | arithmetic.issue):
-            m.d.sync += [decoding.eq(0), fetching.eq(~jumps), seeking.eq(jumps)]
+            m.d.sync += [flag.eq(0) for flag in pending.values()]
+            m.d.sync += [fetching.eq(~jumps), seeking.eq(jumps)]
             with m.If(jumps):
                 m.d.sync += address.eq(control.operand)
         with m.If(transfer.fault != Status.OK):
@@ -95,7 +103,7 @@ class Sequencer(Elaboratable):
             }
             for action, engines in judges.items():
                 with m.Case(action):
-                    idle = ~Cat(engine.busy for engine in engines).any()
+                    idle = _idle(*engines)
                     failed = Cat(flags[engine] for engine in engines).any()
                     # An observer may learn that a polynomial failed, but not where or how.
                     m.d.comb += jumps.eq(declassify(m, failed, idle, "verdict"))
@@ -108,5 +116,5 @@ class Sequencer(Elaboratable):
                     m.d.sync += self.nonces.eq(self.nonces + 1)
                     m.d.sync += transfer.nonce.eq(transfer.nonce + params.nonce_step)
             with m.Case(Action.DONE):
-                m.d.comb += self.finished.eq(~transfer.busy & ~arithmetic.busy & ~self.sending)
+                m.d.comb += self.finished.eq(_idle(transfer, arithmetic) & ~self.sending)
                 m.d.comb += self.status.eq(control.operand)

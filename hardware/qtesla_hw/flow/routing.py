@@ -16,7 +16,8 @@ from .tools import ToolError, cached, fingerprint, run
 from .verilog import convert
 
 DEVICE = "LFE5U-85F-8BG756"
-SYNTHESISE = "read_verilog core.v; synth_ecp5 -top shell -json core.json"
+# Wide LUTs tie cells to each other, which leaves the placer less freedom.
+SYNTHESISE = "read_verilog core.v; synth_ecp5 -nowidelut -top shell -json core.json"
 # The target only steers the tools. The result is whatever they reach.
 ROUTE = [
     *("--85k", "--package", "CABGA756", "--speed", "8", "--json", "core.json"),

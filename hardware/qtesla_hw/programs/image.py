@@ -128,7 +128,7 @@ def _estimator(design: Design, formats: Formats) -> Callable[[Work], int]:
         if isinstance(work, Refill):
             return overhead
         if isinstance(work.instruction, Compute):
-            return overhead + computing[work.instruction.routine]
+            return 1 + computing[work.instruction.routine]
         assert isinstance(work.instruction, Move)
         return moving(work.instruction)
 

@@ -4,8 +4,8 @@ from amaranth.hdl import Elaboratable, Module, Mux, Signal, Value, signed
 
 from .logic import delay, register, wire
 
-# The unsigned operands that one DSP48 takes.
-DSP_WIDE, DSP_NARROW = 24, 17
+# An unsigned operand that fits either side of an Artix-7's multiplier, and of an ECP5's.
+DSP_BITS = 17
 
 
 class Montgomery:
@@ -15,7 +15,7 @@ class Montgomery:
     """
 
     def __init__(self, q: int) -> None:
-        self.digit_bits = ((q - 1) & (1 - q)).bit_length() - 1
+        self.digit_bits = min(((q - 1) & (1 - q)).bit_length() - 1, DSP_BITS)
         self.k = q >> self.digit_bits
         self.digits = -(-q.bit_length() // self.digit_bits)
         self.radix = 1 << (self.digits * self.digit_bits)
@@ -35,8 +35,8 @@ class Butterfly(Elaboratable):
 
     @staticmethod
     def latency_for(q: int) -> int:
-        """Operands, partial products, their sum, each digit, the sign, and the results."""
-        return Montgomery(q).digits + 5
+        """Operands, partial products, two for each digit, the sign, and the results."""
+        return 2 * Montgomery(q).digits + 4
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -50,23 +50,25 @@ class Butterfly(Elaboratable):
         ]
         return m
 
-    def _multiply(self, m: Module) -> Value:
+    def _multiply(self, m: Module) -> list[Value]:
         """Yosys retimes nothing, so each DSP gets its own register here."""
         y, w = register(m, self.y, "y_held"), register(m, self.w, "w_held")
-        parts = [
-            register(m, y[i : i + DSP_WIDE] * w[j : j + DSP_NARROW], f"part{i}_{j}") << (i + j)
-            for i in range(0, len(y), DSP_WIDE)
-            for j in range(0, len(w), DSP_NARROW)
+        return [
+            register(m, y[i : i + DSP_BITS] * w[j : j + DSP_BITS], f"part{i}_{j}") << (i + j)
+            for i in range(0, len(y), DSP_BITS)
+            for j in range(0, len(w), DSP_BITS)
         ]
-        return register(m, sum(parts[1:], parts[0]), "product", 2 * len(y))
 
-    def _reduce(self, m: Module, value: Value) -> Value:
+    def _reduce(self, m: Module, parts: list[Value]) -> Value:
         """Each digit leaves (product - m·q) / 2^shift with m < 2^shift, which is above -q."""
         montgomery, largest = Montgomery(self.q), (self.q - 1) ** 2
         t = montgomery.digit_bits
+        # The first digit lies in the lowest part, so it need not wait for the sum.
+        low, high = parts[0][:t], sum(parts[1:], parts[0])[t : 2 * len(self.y)]
         for digit in range(montgomery.digits):
             largest >>= t
-            high = value[t:].as_signed() if digit else value[t:]
-            folded = high - value[:t] * montgomery.k
+            multiple = register(m, low * montgomery.k, f"multiple{digit}")
+            folded = register(m, high, f"high{digit}") - multiple
             value = register(m, folded, f"digit{digit}", range(-self.q, max(largest, self.q)))
+            low, high = value[:t], value[t:].as_signed()
         return register(m, value + Mux(value[-1], self.q, 0), "reduced", range(self.q))

@@ -1,17 +1,22 @@
 """Closes the gaps that discarded samples leave, and writes whole words to memory."""
 
+from collections.abc import Sequence
+
 from amaranth.hdl import Cat, Const, Elaboratable, Module, Mux, Signal, Value, signed
 
 from ..params import Ring
-from .logic import connect, signals, wire
+from .logic import connect, hold, signals, wire
 
 
 class WritePort:
+    """A valid word is written if it was `granted` in the cycle before, as the `upcoming` one."""
+
     def __init__(self, ring: Ring, lanes: int, words: int) -> None:
         self.word = Signal(range(words), name="write_word")
         self.lanes = Signal(lanes)
         self.data = signals("write_data", lanes, ring.bits)
         self.valid = Signal(name="write_valid")
+        self.upcoming = Signal.like(self.word)
         self.granted = Signal(name="write_granted")
 
 
@@ -19,7 +24,8 @@ class Collector(Elaboratable):
     """Fills coefficients `first` to `end`, and ignores what comes after.
 
     It and everything before it move only when `advance` is high. With `reverse`, only lane 0 is
-    used, and each index is bit-reversed within its block.
+    used, and each index is bit-reversed within its block. `busy` says that some values are not yet
+    counted, and `flushing` that some whole words are not yet written.
     """
 
     def __init__(self, ring: Ring, lanes: int, port: WritePort) -> None:
@@ -32,77 +38,115 @@ class Collector(Elaboratable):
         self.reverse = Signal()
         self.values = signals("value", lanes, signed(ring.bits + 1))
         self.kept = Signal(lanes)
-        self.advance = Signal()
+        self.advance = Signal(init=1)
         self.filled = Signal()
         self.busy = Signal()
+        self.flushing = Signal()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         port, lanes, lane_bits = self.port, self.lanes, self.lane_bits
-        position = Signal.like(self.first)
-        end = Signal.like(self.end)
-        m.d.comb += [
-            self.advance.eq(~port.valid | port.granted),
-            self.filled.eq(position[lane_bits:] == end[lane_bits:]),
-        ]
 
-        values = signals("offered", lanes, self.values[0].shape())
-        offered = Signal(lanes)
-        kept = wire(m, Mux(self.filled, 0, offered), "kept")
-        index = wire(m, Mux(self.reverse, self._reversed(position), position), "index")
-        before = [Const(0, lane_bits + 1)]
-        for lane in range(lanes):
-            before.append(wire(m, before[-1] + kept[lane], f"before{lane}", lane_bits + 1))
-        fill = index[:lane_bits]
+        def stage(value: Value, name: str) -> Signal:
+            return hold(m, value, self.advance, name)
 
-        # Each carries whether it is kept, its lane to be, and its residue.
-        items = signals("item", lanes, 1 + lane_bits + self.ring.bits)
-        word = Signal.like(port.word)
-        level = Signal(lane_bits)
-        whole = Signal()
-        held = signals("held", lanes, self.ring.bits)
-        routed = self._route(m, items)
+        # First the values are counted.
+        values = [stage(value, f"offered{lane}") for lane, value in enumerate(self.values)]
+        offered = stage(self.kept, "offered")
+        *before, count = (Const(0), *(stage(each, "count") for each in _running_sums(m, self.kept)))
         with m.If(self.advance):
-            m.d.sync += [*connect(values, self.values), offered.eq(self.kept)]
-
-            for lane, (item, value) in enumerate(zip(items, values, strict=True)):
-                residue = value + Mux(value[-1], self.ring.q, 0)
-                m.d.sync += item.eq(Cat(kept[lane], (fill + before[lane])[:lane_bits], residue))
-            m.d.sync += [
-                position.eq(position + before[-1]),
-                word.eq(index[lane_bits:]),
-                level.eq(fill),
-                whole.eq(Mux(self.reverse, kept[0], (fill + before[-1])[lane_bits])),
-            ]
-
-            for lane, item in enumerate(routed):
-                residue = item[1 + lane_bits :]
-                m.d.sync += port.data[lane].eq(Mux(lane < level, held[lane], residue))
-                with m.If(item[0]):
-                    m.d.sync += held[lane].eq(residue)
-            m.d.sync += [
-                port.word.eq(word),
-                port.lanes.eq(Mux(self.reverse, 1 << level, -1)),
-                port.valid.eq(whole),
-            ]
+            m.d.sync += self.busy.eq(self.kept.any())
         with m.If(self.restart):
-            m.d.sync += [position.eq(self.first), end.eq(self.end)]
-        m.d.comb += self.busy.eq(offered.any() | whole | port.valid)
+            m.d.sync += [each.eq(0) for each in (offered, count, self.busy)]
+
+        # Then each learns its lane.
+        position, completes = self._count(m, count)
+        index = wire(m, Mux(self.reverse, self._reversed(position), position), "index")
+        fill = index[:lane_bits]
+        tickets = [
+            stage(Cat(offered[lane] & ~self.filled, (fill + ahead)[:lane_bits]), f"ticket{lane}")
+            for lane, ahead in enumerate(before)
+        ]
+        word, level = stage(index[lane_bits:], "word"), stage(fill, "level")
+        alone = stage(self.reverse, "alone")
+        whole = stage(Mux(self.reverse, offered[0], completes) & ~self.filled, "whole")
+
+        # Then the switches are set.
+        switches, arrives = self._switches(m, tickets)
+        switches = [stage(row, "switches") for row in switches]
+        arrives, word, due = stage(arrives, "arrives"), stage(word, "word"), stage(whole, "due")
+        earlier = stage(Cat(lane < level for lane in range(lanes)), "earlier")
+        written = stage(Mux(alone, 1 << level, -1)[:lanes], "written")
+        residues = []
+        for lane, value in enumerate(values):
+            residue = (value + Mux(value[-1], self.ring.q, 0))[: self.ring.bits]
+            residues.append(stage(stage(residue, f"residue{lane}"), f"waiting{lane}"))
+
+        # Last, the values pass through them and join those that came earlier.
+        for bit, row in enumerate(switches):
+            residues = _switched(m, residues, bit, row)
+        for lane, residue in enumerate(residues):
+            held = hold(m, residue, self.advance & arrives[lane], f"held{lane}")
+            with m.If(self.advance):
+                m.d.sync += port.data[lane].eq(Mux(earlier[lane], held, residue))
+        with m.If(self.advance):
+            m.d.sync += connect([port.word, port.lanes, port.valid], [word, written, due])
+
+        m.d.comb += port.upcoming.eq(Mux(self.advance, word, port.word))
+        m.d.sync += self.advance.eq(port.granted | (self.advance & ~due))
+        m.d.comb += self.flushing.eq(whole | due | port.valid)
         return m
+
+    def _count(self, m: Module, count: Value) -> tuple[Signal, Value]:
+        """The position of the first of `count` values, and whether they complete a word."""
+        bits = self.lane_bits
+        position = Signal.like(self.first)
+        last_word = Signal(len(position) - bits)
+        completes = wire(m, (position[:bits] + count)[bits], "completes")
+        with m.If(self.advance & ~self.filled):
+            m.d.sync += position.eq(position + count)
+            m.d.sync += self.filled.eq(completes & (position[bits:] == last_word))
+        with m.If(self.restart):
+            m.d.sync += [position.eq(self.first), last_word.eq(self.end[bits:] - 1)]
+            m.d.sync += self.filled.eq(0)
+        return position, completes
 
     def _reversed(self, position: Value) -> Value:
         bits = self.ring.block.bit_length() - 1
         return Cat(position[:bits][::-1], position[bits:])
 
-    def _route(self, m: Module, items: list[Value]) -> list[Value]:
-        """A butterfly network, lowest bit first. Items keep their cyclic order, so none collide."""
+    def _switches(self, m: Module, tickets: Sequence[Value]) -> tuple[list[Value], Value]:
+        """A butterfly network, lowest bit first. Values keep their cyclic order, so none collide.
+
+        A ticket says whether its value is kept, and its lane to be. Returns the lanes that take
+        their partner's value at each level, and those that get a value in the end.
+        """
+        rows = []
         for bit in range(self.lane_bits):
-            following = []
-            for lane, own in enumerate(items):
-                other, wanted = items[lane ^ (1 << bit)], lane >> bit & 1
-                comes, stays = (each[0] & (each[1 + bit] == wanted) for each in (other, own))
-                comes = wire(m, comes, f"comes{bit}_{lane}")
-                item = Cat(comes | stays, Mux(comes, other[1:], own[1:]))
-                following.append(wire(m, item, f"routed{bit}_{lane}"))
-            items = following
-        return items
+            comes, stays = (
+                Cat(
+                    tickets[lane ^ apart][0] & (tickets[lane ^ apart][1 + bit] == lane >> bit & 1)
+                    for lane in range(self.lanes)
+                )
+                for apart in (1 << bit, 0)
+            )
+            rows.append(wire(m, comes, f"comes{bit}"))
+            present = wire(m, rows[-1] | stays, f"present{bit}")
+            targets = _switched(m, [each[1:] for each in tickets], bit, rows[-1])
+            tickets = [Cat(pair) for pair in zip(present, targets, strict=True)]
+        return rows, Cat(each[0] for each in tickets)
+
+
+def _switched(m: Module, items: Sequence[Value], bit: int, comes: Value) -> list[Value]:
+    return [
+        wire(m, Mux(comes[lane], items[lane ^ (1 << bit)], own), f"routed{bit}_{lane}")
+        for lane, own in enumerate(items)
+    ]
+
+
+def _running_sums(m: Module, bits: Value) -> list[Value]:
+    """By halves, so that the depth is logarithmic."""
+    if len(bits) == 1:
+        return [bits]
+    low, high = _running_sums(m, bits[: len(bits) // 2]), _running_sums(m, bits[len(bits) // 2 :])
+    return [*low, *(wire(m, low[-1] + each, "sum", range(len(bits) + 1)) for each in high)]

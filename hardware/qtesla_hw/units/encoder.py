@@ -7,11 +7,14 @@ from amaranth.hdl import Cat, Elaboratable, Module, Mux, Signal, Value
 
 from ..formats import Encoding
 from ..params import Ring
-from .logic import WORD, Stream, connect, select, signals, wire
+from .logic import WORD, Stream, connect, register, select, signals, wire
+
+# A register for the address, the RAM, and a register for the data.
+READ_LATENCY = 3
 
 
 class ReadPort:
-    """`data` holds the word in the cycle after a granted request, and in no other."""
+    """`data` holds the word `READ_LATENCY` cycles after a granted request, and only then."""
 
     def __init__(self, ring: Ring, lanes: int, words: int) -> None:
         self.word = Signal(range(words), name="read_word")
@@ -28,69 +31,92 @@ class Encoder(Elaboratable):
         self.grain = gcd(8, *self.widths)
         self.mode = Signal(range(len(encodings)))
         self.start = Signal()
+        self.paused = Signal()
         self.first = Signal.like(port.word)
         self.end = Signal(len(port.word) + 1)
         self.pieces = Stream("encoded", range(WORD // self.grain + 1))
 
+        self._coefficients = signals("coefficient", len(port.data), range(q))
+        self._negative = Signal(len(port.data))
+        self._held = Signal()
+        self._held_is_last = Signal()
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        port, pieces, per_word = self.port, self.pieces, WORD // self.grain
-        chunk = signals("chunk", -(-max(self.widths) // WORD), WORD)
-        left = Signal(range(max(*self.widths, WORD) // self.grain + 1))
+        pieces, held = self.pieces, self._held
+        counts, sizes = zip(*(divmod(width - 1, WORD) for width in self.widths), strict=True)
+        last_piece = self._of_mode(m, counts, "last_piece")
+        last_size = self._of_mode(m, [size // self.grain + 1 for size in sizes], "last_size")
+        chunk = signals("chunk", max(counts) + 1, WORD)
         piece = Signal(range(len(chunk)))
+        ends_chunk = Signal()
         chunk_is_last = Signal()
-        ends_chunk = wire(m, left <= per_word, "ends_chunk")
         m.d.comb += [
-            pieces.valid.eq(left != 0),
             pieces.data.eq(select(piece, chunk)),
-            pieces.size.eq(Mux(ends_chunk, left, per_word)),
+            pieces.size.eq(Mux(ends_chunk, last_size, WORD // self.grain)),
             pieces.last.eq(chunk_is_last & ends_chunk),
         ]
         with m.If(pieces.moves):
-            m.d.sync += [left.eq(left - pieces.size), piece.eq(piece + 1)]
+            m.d.sync += [piece.eq(piece + 1), ends_chunk.eq(piece + 1 == last_piece)]
 
-        coefficients = signals("coefficient", len(port.data), range(self.q))
-        held = Signal()
-        held_is_last = Signal()
         chunk_is_free = wire(m, ~pieces.valid | (pieces.ready & ends_chunk), "chunk_is_free")
-        fields = self._fields(m, coefficients)
-        with m.If(held & chunk_is_free):
+        fields, mode = self._fields(m), register(m, self.mode, "held_mode")
+        with m.If(chunk_is_free):
             for index, word in enumerate(chunk):
                 parts = [each[WORD * index :][:WORD] for each in fields]
-                m.d.sync += word.eq(select(self.mode, [p if len(p) else None for p in parts]))
+                m.d.sync += word.eq(select(mode, [part if len(part) else None for part in parts]))
             m.d.sync += [
-                left.eq(select(self.mode, [width // self.grain for width in self.widths])),
+                pieces.valid.eq(held),
                 piece.eq(0),
-                chunk_is_last.eq(held_is_last),
+                ends_chunk.eq(last_piece == 0),
+                chunk_is_last.eq(self._held_is_last),
                 held.eq(0),
             ]
-
-        # A word that finds no room is simply read again.
-        wanted = Signal.like(self.end)
-        end = Signal.like(self.end)
-        arriving = Signal()
-        taken = wire(m, arriving & (wanted != end) & (~held | chunk_is_free), "taken")
-        following = wire(m, wanted + 1, "following", len(wanted))
-        m.d.comb += port.word.eq(Mux(taken, following, wanted))
-        m.d.sync += arriving.eq(port.granted)
-        with m.If(taken):
-            m.d.sync += connect(coefficients, port.data)
-            m.d.sync += [wanted.eq(following), held.eq(1), held_is_last.eq(following == end)]
-        with m.If(self.start):
-            m.d.sync += [wanted.eq(self.first), end.eq(self.end), arriving.eq(0)]
+        self._fetch(m, ~held | chunk_is_free, last_piece)
         return m
 
-    def _fields(self, m: Module, coefficients: list[Signal]) -> list[Value]:
+    def _of_mode(self, m: Module, options: Sequence[int], name: str) -> Signal:
+        return register(m, select(self.mode, options), name)
+
+    def _fetch(self, m: Module, has_room: Value, last_piece: Value) -> None:
+        """Reads at the pace of the pieces. A word that finds no room is simply read again."""
+        port = self.port
+        wanted = Signal.like(port.word)
+        last = Signal.like(port.word)
+        fetching = Signal()
+        rest = Signal(len(last_piece))
+        under_way = Signal(READ_LATENCY)
+        reads = wire(m, fetching & (rest == 0) & ~self.paused & port.granted, "reads")
+        m.d.sync += [under_way.eq(Cat(reads, under_way)), rest.eq(rest - (rest != 0))]
+        with m.If(reads):
+            m.d.sync += [port.word.eq(port.word + 1), rest.eq(last_piece)]
+        with m.If(under_way[-1] & has_room):
+            m.d.sync += [
+                *connect(self._coefficients, port.data),
+                self._negative.eq(Cat(x > self.q // 2 for x in port.data)),
+                self._held.eq(1),
+                self._held_is_last.eq(wanted == last),
+                wanted.eq(wanted + 1),
+            ]
+            with m.If(wanted == last):
+                m.d.sync += [fetching.eq(0), under_way.eq(0)]
+        with m.Elif(under_way[-1]):
+            m.d.sync += [port.word.eq(wanted), under_way.eq(0)]
+        with m.If(self.start):
+            m.d.sync += [port.word.eq(self.first), wanted.eq(self.first)]
+            m.d.sync += [last.eq(self.end - 1), fetching.eq(1)]
+
+    def _fields(self, m: Module) -> list[Value]:
         """One adder a lane serves every encoding."""
-        bits = len(coefficients[0]) + 1
+        bits = self.q.bit_length() + 1
         offsets = [
-            select(self.mode, [(e.offset - wrap * e.centred) % (1 << bits) for e in self.encodings])
+            [(each.offset - wrap * each.centred) % (1 << bits) for each in self.encodings]
             for wrap in (0, self.q)
         ]
-        positive, negative = (wire(m, each, "offset") for each in offsets)
+        positive, negative = (self._of_mode(m, each, "offset") for each in offsets)
         sums = [
-            wire(m, x + Mux(x > self.q // 2, negative, positive), f"sum{lane}", bits)
-            for lane, x in enumerate(coefficients)
+            wire(m, x + Mux(self._negative[lane], negative, positive), f"sum{lane}", bits)
+            for lane, x in enumerate(self._coefficients)
         ]
         # qTESLA's high part is a signed byte, which reaches past the top of the sum.
         cuts = [

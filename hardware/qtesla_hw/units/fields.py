@@ -1,11 +1,11 @@
 """Unpacking and rejection sampling: a chunk of fields becomes a group of coefficients."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from amaranth.hdl import Cat, Const, Elaboratable, Module, Mux, Signal, Value, signed
 
 from ..formats import Decoding, Fields
-from .logic import declassify, select, signals, wire
+from .logic import declassify, hold, register, select, signals, wire
 
 
 def fields_per_chunk(fields: Fields, lanes: int) -> int:
@@ -14,39 +14,46 @@ def fields_per_chunk(fields: Fields, lanes: int) -> int:
 
 
 class FieldReader(Elaboratable):
-    """Combinational. Its outputs mean nothing while `mode` names another kind of decoding."""
+    """One stage, which moves on `advance`. `mode` is set a cycle before the first chunk."""
 
     def __init__(self, q: int, lanes: int, decodings: Sequence[Decoding], chunk: Value) -> None:
         self.chunk, self.lanes = chunk, lanes
         self.formats = [each if isinstance(each, Fields) else None for each in decodings]
         self.mode = Signal(range(len(decodings)))
+        self.advance = Signal()
+        self.clear = Signal()
+        self.taken = Signal(lanes)  # The fields of the chunk that count.
         self.values = signals("value", lanes, signed(q.bit_length() + 1))
         self.kept = Signal(lanes)
         self.refused = Signal()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        negated = wire(m, self._each([f and int(f.negated) for f in self.formats]), "negated")
-        # -f is the complement of f, plus one.
-        offset = wire(m, self._each([f and f.offset + f.negated for f in self.formats]), "offset")
-        for lane, value in enumerate(self.values):
-            term = self._each([f and self._term(f, lane) for f in self.formats])
-            term = wire(m, term, f"term{lane}", value.shape())
-            m.d.comb += value.eq(Mux(negated, ~term, term) + offset)
+        formats, mode = self.formats, register(m, self.mode, "held_mode")
 
-        over = wire(m, self._each([f and self._over(f) for f in self.formats]), "over", self.lanes)
-        discards = select(self.mode, [int(bool(f and f.discard)) for f in self.formats])
+        def setting(name: str, value_of: Callable[[Fields], int]) -> Signal:
+            return register(m, select(self.mode, [f and int(value_of(f)) for f in formats]), name)
+
+        negated = setting("negated", lambda f: f.negated)
+        # -f is the complement of f, plus one.
+        offset = setting("offset", lambda f: f.offset + f.negated)
+        for lane, value in enumerate(self.values):
+            term = select(mode, [f and self._term(f, lane) for f in formats])
+            term = wire(m, term, f"term{lane}", value.shape())
+            term = hold(m, Mux(negated, ~term, term), self.advance, f"held_term{lane}")
+            m.d.comb += value.eq(term + offset)
+
+        present = setting("present", lambda f: (1 << fields_per_chunk(f, self.lanes)) - 1)
+        taken = hold(m, self.taken & present, self.advance, "held_taken")
+        over = wire(m, select(mode, [f and self._over(f) for f in formats]), "over", self.lanes)
+        over = hold(m, over & self.taken, self.advance, "held_over")
+        discards = setting("discards", lambda f: f.discard)
         # A discarded candidate says nothing about those that are kept.
         discarded = declassify(m, over, discards, "discarded")
-        present = [f and (1 << fields_per_chunk(f, self.lanes)) - 1 for f in self.formats]
-        m.d.comb += [
-            self.kept.eq(self._each(present) & ~discarded),
-            self.refused.eq(over.any() & ~discards),
-        ]
+        m.d.comb += [self.kept.eq(taken & ~discarded), self.refused.eq(over.any() & ~discards)]
+        with m.If(self.clear):
+            m.d.sync += [taken.eq(0), over.eq(0)]
         return m
-
-    def _each(self, options: Sequence[object]) -> Value:
-        return select(self.mode, options)
 
     def _field(self, fields: Fields, lane: int) -> Value:
         return self.chunk[lane * fields.stride :][: fields.bits]

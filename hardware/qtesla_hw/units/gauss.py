@@ -6,7 +6,7 @@ from itertools import accumulate
 from amaranth.hdl import Cat, Const, Elaboratable, Module, Mux, Signal, Value, signed
 
 from ..params import Qtesla
-from .logic import rom, signals, wire
+from .logic import hold, rom, signals, wire
 
 PIECE = 63
 
@@ -77,9 +77,9 @@ class GaussianSearch(Elaboratable):
         for level in range(self.depth):
             span = 1 << (self.depth - level)
             above = self._above(m, pieces, table[span // 2 - 1 :: span], found)
-            found = self._hold(m, Cat(above, found), f"found{level}")
+            found = hold(m, Cat(above, found), self.advance, f"found{level}")
             if level < self.depth - 1:
-                pieces = [self._hold(m, each, f"key{level}_{i}") for i, each in enumerate(pieces)]
+                pieces = [hold(m, each, self.advance, f"key{level}") for each in pieces]
 
         valid = Signal(self.depth)
         negative = Signal(self.depth)
@@ -92,12 +92,6 @@ class GaussianSearch(Elaboratable):
             self.busy.eq(valid.any()),
         ]
         return m
-
-    def _hold(self, m: Module, value: Value, name: str) -> Signal:
-        held = Signal(len(value), name=name)
-        with m.If(self.advance):
-            m.d.sync += held.eq(value)
-        return held
 
     @staticmethod
     def _above(m: Module, pieces: list[Value], rows: list[int], found: Value) -> Value:
@@ -114,7 +108,7 @@ class GaussianSearch(Elaboratable):
 
 
 class TopSum(Elaboratable):
-    """The sum of the `count` largest magnitudes so far, two cycles after the last value.
+    """The sum of the `count` largest magnitudes so far. It is final in the last cycle of `busy`.
 
     A sorted row of registers takes one value a cycle. Unlike a histogram, it needs no scan and no
     address that depends on a secret.
@@ -126,12 +120,17 @@ class TopSum(Elaboratable):
         self.valid = Signal()
         self.value = Signal(signed(bits))
         self.total = Signal(range((count << (bits - 1)) + 1))
+        self.busy = Signal()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         magnitude = Signal(self.bits)
         ranked = signals("ranked", self.count, self.bits)
-        m.d.sync += magnitude.eq(Mux(self.valid, abs(self.value), 0))
+        value = Signal.like(self.value)
+        valid = Signal(3)
+        m.d.sync += [value.eq(self.value), valid.eq(Cat(self.valid, valid))]
+        m.d.sync += magnitude.eq(Mux(valid[0], abs(value), 0))
+        m.d.comb += self.busy.eq(valid.any())
         larger = [wire(m, magnitude > each, f"larger{i}") for i, each in enumerate(ranked)]
         for rank, each in enumerate(ranked):
             displaced = Mux(larger[rank - 1], ranked[rank - 1], magnitude) if rank else magnitude

@@ -5,11 +5,14 @@ from math import gcd
 
 from amaranth.hdl import Cat, Elaboratable, Module, Mux, Signal
 
-from .logic import WORD, Stream, bits_from, rotate_left, select, signals, wire
+from .logic import WORD, Stream, bits_from, register, rotate_left, select, signals, wire
 
 
 class Unpacker(Elaboratable):
-    """Cuts words into chunks of `widths[mode]` bits. It takes a word every cycle if it can."""
+    """Cuts words into chunks of `widths[mode]` bits. It takes a word every cycle if it can.
+
+    `mode` is set a cycle before the first word.
+    """
 
     def __init__(self, widths: Sequence[int]) -> None:
         self.widths = widths
@@ -25,26 +28,35 @@ class Unpacker(Elaboratable):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         per_word = WORD // self.grain
-        level = Signal(range(max(self.widths) // self.grain + per_word))
-        width = wire(m, select(self.mode, [each // self.grain for each in self.widths]), "width")
-        m.d.comb += self.valid.eq(level >= width)
-        pop = wire(m, self.valid & self.ready, "pop")
-        kept = wire(m, Mux(pop, level - width, level), "kept", len(level))
-        m.d.comb += self.words.ready.eq(kept < width)
-        m.d.sync += level.eq(Mux(self.words.moves, kept + per_word, kept))
+        mode = register(m, self.mode, "held_mode")
+        width = select(self.mode, [each // self.grain for each in self.widths])
+        width = register(m, width, "width")
+        # The grains in the buffer once any whole chunk has left, and whether they need a word.
+        kept = Signal(range(max(*self.widths, WORD) // self.grain))
+        wants = Signal(init=1)
+        steps = wire(m, self.ready | ~self.valid, "steps")
+        m.d.comb += self.words.ready.eq(steps & wants)
+        level = wire(m, kept + (self.words.valid & wants) * per_word, "level")
+        rest = wire(m, level - width, "rest")
+        with m.If(steps):
+            m.d.sync += [
+                self.valid.eq(~rest[-1]),
+                kept.eq(Mux(rest[-1], level, rest)),
+                wants.eq(level < 2 * width),
+            ]
         with m.If(self.clear):
-            m.d.sync += level.eq(0)
+            m.d.sync += [self.valid.eq(0), kept.eq(0), wants.eq(1)]
 
         # Less than a word is left after a chunk. Whatever lies above the level is never read.
         leftovers = {each: self.chunk[each : each + WORD] for each in self.widths}
-        leftover = select(self.mode, [leftovers[each] for each in self.widths])
+        leftover = select(mode, [leftovers[each] for each in self.widths])
         split = per_word.bit_length() - 1
         arriving = rotate_left(m, self.words.data, kept, self.grain)
         free = wire(m, bits_from(kept[:split], self.grain), "free")
         for index, word in enumerate(self._buffer):
-            old = wire(m, Mux(pop, leftover, word), "old", WORD) if index == 0 else word
+            old = wire(m, Mux(self.valid, leftover, word), "old", WORD) if index == 0 else word
             joined = Mux(kept[split:] == index, (old & ~free) | (arriving & free), arriving)
-            with m.If(kept[split:] <= index):
+            with m.If(steps & (kept[split:] <= index)):
                 m.d.sync += word.eq(joined)
         return m
 
@@ -52,45 +64,53 @@ class Unpacker(Elaboratable):
 class Merger(Elaboratable):
     """Joins pieces of up to a word into words. Only a `last` word can be short.
 
-    A word's `size` is in bytes, and the bytes past it are zero.
+    A word's `size` is in bytes, and the bytes past it are zero. Everything stands still while
+    `words.ready` is low. No piece may follow a last one until `busy` has fallen.
     """
 
     def __init__(self, grain: int) -> None:
         self.grain = grain
         self.pieces = Stream("pieces", range(WORD // grain + 1))
         self.words = Stream("words", range(9))
-        self.discard = Signal()  # Drops the waiting word, but no part of one.
         self.busy = Signal()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         pieces, words, per_word = self.pieces, self.words, WORD // self.grain
-        carry = Signal(WORD)
+        piece = Stream("piece", pieces.size.shape())
         level = Signal(range(per_word))
-        overflowed = Signal()
-        room = wire(m, ~words.valid | words.ready, "room")
-        m.d.comb += [pieces.ready.eq(room & ~overflowed), self.busy.eq(words.valid | overflowed)]
+        total = wire(m, level + piece.size, "total", len(level) + 1)
+        whole = total[-1]
+        overflows = wire(m, piece.last & whole & total[:-1].any(), "overflows")
 
-        total = wire(m, level + Mux(overflowed, 0, pieces.size), "total", len(level) + 1)
-        whole, last = total[-1], wire(m, overflowed | pieces.last, "last")
-        overflows = wire(m, last & whole & total[:-1].any(), "overflows")
-        arriving = rotate_left(m, pieces.data, level, self.grain)
-        free = wire(m, bits_from(level, self.grain), "free")
+        rotated = rotate_left(m, piece.data, level, self.grain)
+        arriving = Signal(WORD)
+        free = Signal(WORD)
+        carry = Signal(WORD)
+        joining = Signal()
         joined = wire(m, (carry & ~free) | (arriving & free), "joined")
-        size = wire(m, Mux(whole, 8, total[-4:]), "size")
-
+        is_whole = words.size[3]
+        m.d.comb += [
+            pieces.ready.eq(words.ready),
+            words.data.eq(joined & ~Mux(is_whole, 0, bits_from(words.size[:3], 8))),
+            self.busy.eq(piece.valid | joining),
+        ]
         with m.If(words.ready):
-            m.d.sync += words.valid.eq(0)
-        with m.If(room & (pieces.valid | overflowed)):
+            # An empty last piece pushes out what the last one left over.
             m.d.sync += [
-                carry.eq(Mux(whole, arriving, joined)),
-                level.eq(Mux(last & ~whole, 0, total)),
-                overflowed.eq(overflows),
-                words.data.eq(joined & ~Mux(whole, 0, bits_from(size[:3], 8))),
-                words.size.eq(size),
-                words.last.eq(last & ~overflows),
-                words.valid.eq(whole | last),
+                piece.data.eq(pieces.data),
+                piece.size.eq(Mux(pieces.valid, pieces.size, 0)),
+                piece.last.eq((pieces.valid & pieces.last) | overflows),
+                piece.valid.eq(pieces.valid | overflows),
             ]
-        with m.If(self.discard):
-            m.d.sync += words.valid.eq(0)
+            m.d.sync += [
+                level.eq(Mux(piece.last & ~whole, 0, total)),
+                arriving.eq(rotated),
+                free.eq(bits_from(level, self.grain)),
+                joining.eq(piece.valid),
+                words.size.eq(Mux(whole, 8, total[-4:])),
+                words.last.eq(piece.last & ~overflows),
+                words.valid.eq(whole | piece.last),
+            ]
+            m.d.sync += carry.eq(Mux(is_whole, arriving, joined))
         return m

@@ -6,7 +6,7 @@ from operator import xor
 
 from amaranth.hdl import Cat, Const, Elaboratable, Module, Mux, Signal, Value
 
-from .logic import WORD, Stream, connect, rom, signals, wire
+from .logic import WORD, Stream, connect, register, rom, signals, wire
 
 ROUNDS = 24
 RATE_128, RATE_256 = 21, 17  # In words.
@@ -63,66 +63,87 @@ class Sponge(Elaboratable):
         self.absorbed = Stream("absorbed")
         self.squeezed = Stream("squeezed")
 
+        # These steer over a thousand bits each, so each is a register.
+        self._absorb = Signal()
+        self._unload = Signal()
+        self._changing = Signal()
+        self._squeezing = Signal()
+
+        self._round = Signal(range(ROUNDS))
+        self._is_256 = Signal()
+        self._closed = Signal()
+        self._due = Signal(RATE_128)  # The word of the block that takes last cycle's input.
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
         state, block = signals("state", 25, WORD), signals("block", RATE_128, WORD)
-        shake256 = Signal()
-        full = Signal()
-        closed = Signal()
-        squeezing = Signal()
-        filled = Signal(range(RATE_128))
-        left = Signal(range(RATE_128 + 1))
-        round_ = Signal(range(ROUNDS))
-        running = Signal()
-        rate = wire(m, Mux(shake256, RATE_256, RATE_128), "rate")
+        absorb, unload, closed, is_256 = self._absorb, self._unload, self._closed, self._is_256
+        given = wire(m, self.squeezed.moves, "given")
+        self._steer(m, given)
 
-        m.d.comb += [
-            self.absorbed.ready.eq(~full),
-            self.squeezed.valid.eq(left != 0),
-            self.squeezed.data.eq(block[0]),
-        ]
-        absorb = wire(m, full & ~running, "absorb")
-        unload = wire(m, squeezing & ~running & (left == 0), "unload")
-
-        constant = rom(m, "constants", WORD, round_constants(), round_, "logic")
+        constant = rom(m, "constants", WORD, round_constants(), self._round, "logic")
         permuted = keccak_round(m, state, constant)
-        closing_bit = {RATE_256 - 1: closed & shake256, RATE_128 - 1: closed & ~shake256}
-        with m.If(absorb | running | unload):
+        closing_bit = {RATE_256 - 1: closed & is_256, RATE_128 - 1: closed & ~is_256}
+        with m.If(self._changing):
             for index, lane in enumerate(state):
                 entered = lane ^ block[index] if index < RATE_128 else lane
                 if index in closing_bit:
                     entered ^= closing_bit[index] << (WORD - 1)
                 m.d.sync += lane.eq(Mux(absorb, entered, permuted[index]))
-        with m.If(absorb):
-            m.d.sync += [running.eq(1), full.eq(0), squeezing.eq(closed)]
-        with m.Elif(running | unload):
-            more = round_ != ROUNDS - 1
-            m.d.sync += [running.eq(more), round_.eq(Mux(more, round_ + 1, 0))]
 
-        taken, given = wire(m, self.absorbed.moves, "taken"), wire(m, self.squeezed.moves, "given")
+        arrived = register(m, self.absorbed.data, "arrived")
+        m.d.comb += self.squeezed.data.eq(block[0])
         for index, word in enumerate(block):
             following = block[min(index + 1, RATE_128 - 1)]
-            with m.If(unload | given | (taken & (filled == index))):
+            with m.If(unload | given | self._due[index]):
                 squeezed = Mux(unload, state[index], following)
-                m.d.sync += word.eq(Mux(squeezing, squeezed, self.absorbed.data))
-        with m.If(taken):
-            m.d.sync += filled.eq(filled + 1)
-            with m.If(self.absorbed.last | (filled == rate - 1)):
-                m.d.sync += [filled.eq(0), full.eq(1), closed.eq(self.absorbed.last)]
-        with m.If(unload):
-            m.d.sync += left.eq(rate)
-        with m.Elif(given):
-            m.d.sync += left.eq(left - 1)
+                m.d.sync += word.eq(Mux(self._squeezing, squeezed, arrived))
 
         with m.If(absorb | self.start):
             m.d.sync += connect(block, [0] * RATE_128)
         with m.If(self.start):
-            m.d.sync += [each.eq(0) for each in (*state, closed, squeezing, filled, left)]
-            m.d.sync += [round_.eq(0), running.eq(0)]
-            m.d.sync += [shake256.eq(self.shake256), full.eq(self.customised)]
+            m.d.sync += connect(state, [0] * len(state))
             with m.If(self.customised):
                 m.d.sync += block[0].eq(self._cshake_header())
         return m
+
+    def _steer(self, m: Module, given: Value) -> None:
+        absorb, unload, round_, valid = self._absorb, self._unload, self._round, self.squeezed.valid
+        full = Signal()
+        filled = Signal(range(RATE_128))
+        left = Signal(range(RATE_128))
+        last_word = wire(m, Mux(self._is_256, RATE_256 - 1, RATE_128 - 1), "last_word")
+
+        goes_on = wire(m, self._changing & (round_ != ROUNDS - 1), "goes_on")
+        emptied = ~valid | (given & (left == 0))
+        will_absorb, will_unload = full & ~goes_on, self._squeezing & emptied & ~goes_on
+        m.d.sync += [
+            absorb.eq(will_absorb),
+            unload.eq(will_unload),
+            self._changing.eq(goes_on | will_absorb | will_unload),
+            round_.eq(Mux(goes_on & ~absorb, round_ + 1, 0)),
+            full.eq(full & goes_on),
+        ]
+        with m.If(absorb):
+            m.d.sync += self._squeezing.eq(self._closed)
+
+        taken = wire(m, self.absorbed.moves, "taken")
+        m.d.comb += self.absorbed.ready.eq(~full)
+        m.d.sync += self._due.eq(Cat(taken & (filled == index) for index in range(RATE_128)))
+        with m.If(taken):
+            m.d.sync += filled.eq(filled + 1)
+            with m.If(self.absorbed.last | (filled == last_word)):
+                m.d.sync += [filled.eq(0), full.eq(1), self._closed.eq(self.absorbed.last)]
+        with m.If(unload):
+            m.d.sync += [left.eq(last_word), valid.eq(1)]
+        with m.Elif(given):
+            m.d.sync += [left.eq(left - 1), valid.eq(left != 0)]
+
+        with m.If(self.start):
+            progress = (unload, valid, round_, full, filled, self._closed, self._squeezing)
+            m.d.sync += [each.eq(0) for each in progress]
+            m.d.sync += [each.eq(self.customised) for each in (absorb, self._changing)]
+            m.d.sync += self._is_256.eq(self.shake256)
 
     def _cshake_header(self) -> Value:
         """SP 800-185's first block, for no function name and a string of two bytes."""

@@ -9,6 +9,7 @@ from amaranth.lib import data
 from amaranth.lib.memory import Memory
 
 WORD = 64
+WIPE_ROW_BITS = 16
 
 
 def signals(name: str, count: int, shape: Any, **options: Any) -> list[Signal]:
@@ -27,6 +28,14 @@ def register(m: Module, value: Value, name: str, shape: Any = None) -> Signal:
     """One cycle later. It has no reset, which would keep it out of a DSP or shift register."""
     held = Signal(Value.cast(value).shape() if shape is None else shape, name=name, reset_less=True)
     m.d.sync += held.eq(value)
+    return held
+
+
+def hold(m: Module, value: Value, enable: Value, name: str) -> Signal:
+    """One stage of a pipeline that can stall."""
+    held = Signal(Value.cast(value).shape(), name=name)
+    with m.If(enable):
+        m.d.sync += held.eq(value)
     return held
 
 
@@ -111,13 +120,18 @@ class Stream:
     def moves(self) -> Value:
         return self.valid & self.ready
 
+    def take(self, source: "Stream") -> list[Any]:
+        forward = ("data", "size", "last", "valid")
+        wires = [getattr(self, name).eq(getattr(source, name)) for name in forward]
+        return [*wires, source.ready.eq(self.ready)]
+
 
 class Wipe:
     """While `active`, every memory writes zeros to `row`."""
 
     def __init__(self) -> None:
         self.active = Signal(name="wiping", init=1)
-        self.row = Signal(16, name="wipe_row")
+        self.row = Signal(WIPE_ROW_BITS, name="wipe_row", init=(1 << WIPE_ROW_BITS) - 1)
 
 
 class SmallRam:

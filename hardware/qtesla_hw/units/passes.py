@@ -74,10 +74,15 @@ def block_matrices(ring: Ring) -> tuple[list[list[int]], list[list[int]]]:
 
 
 class Microcode:
-    """`latency` counts from a step's read until a later read sees its result."""
+    """`latency` counts from a step's read until a later read sees its result.
 
-    def __init__(self, ring: Ring, lanes: int, routines: Iterable[Routine], latency: int) -> None:
-        self.ring, self.lanes, self.latency = ring, lanes, latency
+    A pointwise result for a slot takes `rounding` cycles more.
+    """
+
+    def __init__(
+        self, ring: Ring, lanes: int, routines: Iterable[Routine], latency: int, rounding: int
+    ) -> None:
+        self.ring, self.lanes, self.latency, self.rounding = ring, lanes, latency, rounding
         self.words, self.block_words = ring.n // lanes, ring.block // lanes
         self.stages = ring.block.bit_length() - 1
         self.radix = Montgomery(ring.q).radix
@@ -86,10 +91,11 @@ class Microcode:
         self.passes: list[Pass] = []
         self.entries: dict[Routine, int] = {}
         self.cycles: dict[Routine, int] = {}
-        for routine in sorted(set(routines)):
-            timed = self._timed(self._routine(routine))
+        untimed = {routine: self._routine(routine) for routine in sorted(set(routines))}
+        for routine, passes in untimed.items():
+            timed = self._timed(passes, [each[0] for each in untimed.values()])
             self.entries[routine] = len(self.passes)
-            self.cycles[routine] = sum(each.cycles for each in timed) + latency
+            self.cycles[routine] = sum(each.cycles for each in timed)
             self.passes += timed
 
     def steps(self, geometry: Geometry) -> int:
@@ -224,8 +230,9 @@ class Microcode:
     def _pause(self, before: Pass, after: Pass) -> int:
         """The fewest idle cycles after which no read overtakes the write that it needs."""
         steps = self.steps(before.geometry)
+        is_rounded = before.to_slot and before.geometry == Geometry.POINTWISE
         written = {
-            word: step - steps + self.latency
+            word: step - steps + self.latency + self.rounding * is_rounded
             for step in range(steps)
             for word in self._touched(before.geometry, step, Geometry.INVERSE)
         }
@@ -237,9 +244,12 @@ class Microcode:
             pause = max(pause, *(written[word] - step for word in words))
         return pause
 
-    def _timed(self, passes: list[Pass]) -> list[Pass]:
+    def _timed(self, passes: list[Pass], openings: list[Pass]) -> list[Pass]:
+        """Any routine may follow at once, so the last pass pauses for all of their first."""
         timed = [
             replace(before, cycles=self.steps(before.geometry) + self._pause(before, after))
             for before, after in pairwise(passes)
         ]
-        return [*timed, replace(passes[-1], cycles=self.steps(passes[-1].geometry), last=True)]
+        last = passes[-1]
+        pause = max(self._pause(last, after) for after in openings)
+        return [*timed, replace(last, cycles=self.steps(last.geometry) + pause, last=True)]

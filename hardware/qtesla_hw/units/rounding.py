@@ -4,7 +4,7 @@ from amaranth.hdl import Elaboratable, Module, Mux, Signal, Value
 
 from ..isa import Check, Rounding
 from ..params import MlDsa, Params, Qtesla
-from .logic import delay, register, select, wire
+from .logic import delay, register, select
 
 
 def beyond(x: Value, bound: int, q: int) -> Value:
@@ -19,7 +19,7 @@ def within_cycle(x: Value, first: int, last: int) -> Value:
 
 
 class Rounder(Elaboratable):
-    """`result` and `outside` follow `x` and `hint` by `latency` cycles. The modes stay put."""
+    """`result` and `outside` follow `x` and `hint` by `latency` cycles, and the modes by one."""
 
     def __init__(self, params: Params) -> None:
         self.params = params
@@ -33,7 +33,7 @@ class Rounder(Elaboratable):
 
     @staticmethod
     def latency_for(params: Params) -> int:
-        return 1 if isinstance(params, Qtesla) else 3
+        return 1 if isinstance(params, Qtesla) else 4
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -65,18 +65,18 @@ class Rounder(Elaboratable):
         quotient = register(m, _divided(lifted, step, q + p.gamma2), "quotient", 6)
         multiples = [step * index for index in range(p.high_values + 1)]
         remainder = register(m, lifted, "late") - select(quotient, multiples)
-        remainder = wire(m, remainder, "remainder", range(step))
+        remainder = register(m, remainder, "remainder", range(step))
         # The top step wraps to zero and takes one from r0, which is then never positive.
-        wraps = quotient == p.high_values
-        high = wire(m, Mux(wraps, 0, quotient), "high")
+        is_top = quotient == p.high_values
+        wraps, high = register(m, is_top, "wraps"), register(m, Mux(is_top, 0, quotient), "high")
         too_low = Mux(wraps, remainder <= p.beta, remainder < p.beta)
         badly_rounded = too_low | (remainder >= step - p.beta - 1)
 
         up = Mux(high == p.high_values - 1, 0, high + 1)
         down = Mux(high == 0, p.high_values - 1, high - 1)[:6]
-        hinted = Mux(delay(m, self.hint, 2, "hint"), Mux(remainder >= p.gamma2, up, down), high)
+        hinted = Mux(delay(m, self.hint, 3, "hint"), Mux(remainder >= p.gamma2, up, down), high)
 
-        x = delay(m, self.x, 2, "x")
+        x = delay(m, self.x, 3, "x")
         bounds = [0, beyond(x, p.z_bound, q), badly_rounded, beyond(x, p.gamma2 - 1, q)]
         m.d.sync += [
             self.result.eq(select(self.rounding, [x, high, hinted])),

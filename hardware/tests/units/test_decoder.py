@@ -27,30 +27,32 @@ def point(request):
     return POINTS[request.param]
 
 
-def decode(p, point, wanted, data):
+def decode(p, point, wanted, data, count=0):
     """Uses the core's own decoding that `wanted` picks. Returns the polynomial and the verdict."""
     image, lanes, wipe, pauses = assemble(Design(p, point)), point.lanes, Wipe(), random.Random(3)
     (index,) = [i for i, each in enumerate(image.decodings) if wanted(each)]
     layout, port = layouts_of(image)[Move], WritePort(p.ring, lanes, 2 * p.ring.n // lanes)
     move = Signal(layout)
     unit = Decoder(p, image.decodings, move, port, wipe)
-    words, poly, refusals = unpack(data + bytes(64), 64), [None] * p.ring.n, []
+    words, poly, refusals = unpack(data + bytes(4096), 64), [None] * p.ring.n, []
 
     async def bench(sim):
         sim.set(wipe.active, 0)
-        sim.set(move.as_value(), bits_of(layout, Move(Source.SPONGE, polys=1, decoding=index)))
+        instruction = Move(Source.SPONGE, count, polys=1, decoding=index)
+        sim.set(move.as_value(), bits_of(layout, instruction))
         await pulse(sim, unit.start)
         sim.set(unit.active, 1)
-        while not sim.get(unit.idle):
-            sim.set(port.granted, pauses.random() < 0.8)
+        granted = False
+        while sim.get(~unit.idle | unit.flushing):
             drive(sim, unit.words, data=words[0], valid=pauses.random() < 0.8)
             if sim.get(unit.words.moves):
                 words.pop(0)
-            for lane in range(lanes * sim.get(port.valid & port.granted)):
+            for lane in range(lanes * sim.get(port.valid) * granted):
                 if sim.get(port.lanes) >> lane & 1:
                     poly[sim.get(port.word) * lanes + lane] = sim.get(port.data[lane])
-            refusals.append(sim.get(unit.refused))
+            sim.set(port.granted, granted := pauses.random() < 0.8)
             await sim.tick()
+            refusals.append(sim.get(unit.refused))
 
     simulate(bench, unit)
     return poly, any(refusals)
@@ -118,3 +120,10 @@ def test_unpacking_refuses_a_coefficient_of_t_from_q_up(point, last):
     t = [*random.Random(6).sample(range(q), 511), q - 1 + last]
     poly, refused = decode(p, point, fields(limit=q, discard=False), pack(t, 23))
     assert (poly[:-1], refused) == (t[:-1], bool(last))
+
+
+@pytest.mark.parametrize("extra", [0, 1])
+def test_one_hint_too_many_is_refused_in_time_at_the_last_coefficient(point, extra):
+    p = named("ML-DSA-44")
+    flags = bytes([1] * (p.omega + extra)).rjust(p.ring.n, b"\0")
+    assert decode(p, point, lambda each: each is Sparse.HINT_FLAGS, flags, p.ring.n)[1] == extra

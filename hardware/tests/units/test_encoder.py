@@ -11,7 +11,7 @@ from drive import QTESLA, drive, name_of, pulse, simulate
 from qtesla_hw.design import POINTS, Design
 from qtesla_hw.params import named
 from qtesla_hw.programs.image import assemble
-from qtesla_hw.units.encoder import Encoder, ReadPort
+from qtesla_hw.units.encoder import READ_LATENCY, Encoder, ReadPort
 from qtesla_hw.units.gearbox import Merger
 from software import pack
 
@@ -27,13 +27,12 @@ def encode(p, point, values, **features):
     port = ReadPort(p.ring, lanes, len(values) // lanes)
     encoder, glue, output = Encoder(p.ring.q, encodings, port), Module(), bytearray()
     merger = Merger(encoder.grain)
-    for name in ("data", "size", "last", "valid"):
-        glue.d.comb += getattr(merger.pieces, name).eq(getattr(encoder.pieces, name))
-    glue.d.comb += encoder.pieces.ready.eq(merger.pieces.ready)
+    glue.d.comb += merger.pieces.take(encoder.pieces)
 
     async def bench(sim):
         drive(sim, encoder, mode=mode, end=len(values) // lanes)
         await pulse(sim, encoder.start)
+        asked = [None] * (READ_LATENCY - 1)
         for _ in range(10 * len(values)):
             sim.set(merger.words.ready, pauses.random() < 0.7)
             sim.set(port.granted, granted := pauses.random() < 0.7)
@@ -41,10 +40,11 @@ def encode(p, point, values, **features):
                 output.extend(pack([sim.get(merger.words.data)], 64)[: sim.get(merger.words.size)])
                 if sim.get(merger.words.last):
                     return
-            first = sim.get(port.word) * lanes
+            asked.append(sim.get(port.word) * lanes if granted else None)
             await sim.tick()
+            first = asked.pop(0)
             for lane, value in zip(port.data, values[first:], strict=False):
-                sim.set(lane, value % p.ring.q if granted else 0)
+                sim.set(lane, 0 if first is None else value % p.ring.q)
 
     simulate(bench, encoder, merger, glue)
     return output

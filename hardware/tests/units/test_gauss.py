@@ -4,7 +4,7 @@ import pytest
 from amaranth.hdl import Signal
 
 import model
-from drive import QTESLA, drive, name_of, pulse, simulate, through_pipeline
+from drive import QTESLA, drive, name_of, pulse, simulate, through_pipeline, until
 from qtesla_hw.units.gauss import GaussianSearch, TopSum, cumulative_table
 from software import QteslaCommand, noise, pack, unpack, vectors
 
@@ -89,7 +89,7 @@ def test_the_sum_of_the_largest_magnitudes(p):
             for value in values:
                 drive(sim, unit, value=value)
                 await pulse(sim, unit.valid)
-            await sim.tick()
+            await until(sim, ~unit.busy)
             assert sim.get(unit.total) == sum(sorted(map(abs, values))[-p.h :])
 
     simulate(bench, unit)

@@ -11,11 +11,12 @@ from qtesla_hw.engines.arithmetic import Arithmetic, microcode_for
 from qtesla_hw.engines.memory import Slots
 from qtesla_hw.isa import Compute, Routine
 from qtesla_hw.params import named
+from qtesla_hw.units.encoder import READ_LATENCY
 from qtesla_hw.units.logic import Wipe, bits_of, layout_of
 
 
 def compute(params, lanes, polys, program):
-    """Loads slots 0 and 1, runs the program and returns slot 0."""
+    """Loads slots 0 and 1, runs the program without a pause and returns slot 0."""
     wipe, layout, result = Wipe(), layout_of(Compute, program), []
     slots = Slots(params.ring, lanes, 2, False, wipe)
     code = microcode_for(params, lanes, (each.routine for each in program))
@@ -33,9 +34,10 @@ def compute(params, lanes, polys, program):
             sim.set(engine.offered.as_value(), bits_of(layout, instruction))
             await pulse(sim, engine.issue)
             await until(sim, ~engine.busy)
+        await until(sim, ~engine.flushing)
         for word in range(code.words):
             sim.set(slots.reader.word, word)
-            await sim.tick()
+            await sim.tick().repeat(READ_LATENCY)
             result.extend(map(sim.get, slots.reader.data))
 
     simulate(bench, slots, engine)
