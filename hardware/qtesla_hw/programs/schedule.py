@@ -58,7 +58,7 @@ def _interleave_run(run: list[Work], duration: Callable[[Work], int]) -> list[Wo
 def waits(steps: Sequence[Step]) -> list[bool]:
     """Which instructions must wait for the other engine, on any path that reaches them.
 
-    An engine holds one instruction, so only the last one issued to it can still be running.
+    Only the last one issued to an engine counts: the sequencer itself waits for earlier results.
     The jumps' operands must be addresses already.
     """
     needed = [False] * len(steps)
