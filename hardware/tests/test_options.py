@@ -39,14 +39,14 @@ def again(core, signed, signature=None):
     return core.run(VERIFY_AGAIN, [signature or signed.signature, signed.message])
 
 
-def test_a_kept_key_gives_the_same_verdicts_in_fewer_cycles(keeper, core, example, signed):
+def test_a_kept_key_gives_the_same_verdicts_in_fewer_cycles(keeper, core, params, example, signed):
     whole = core.run(Operation.VERIFY, example.request(Operation.VERIFY))
     assert keeper.run(Operation.VERIFY, signed.request(Operation.VERIFY)).status == Status.OK
     for bit in (5, 8 * len(signed.signature) - 1):
         assert again(keeper, signed, flipped(signed.signature, bit)).status == Status.INVALID
         outcome = again(keeper, signed)
         assert outcome.status == Status.OK
-    assert outcome.cycles < (0.9 if signed != example else 0.65) * whole.cycles
+    assert outcome.cycles < (0.65 if params.name.startswith("qTESLA-p") else 0.9) * whole.cycles
 
 
 def test_a_new_key_replaces_the_kept_one(keeper, software, signed):
