@@ -7,7 +7,7 @@ from itertools import count
 
 import cocotb
 from cocotb.clock import Clock
-from cocotb.handle import LogicArrayObject, LogicObject
+from cocotb.handle import ValueObjectBase
 from cocotb.triggers import ClockCycles, RisingEdge
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
 
@@ -26,7 +26,7 @@ def example():
 class Manager:
     def __init__(self, dut):
         self.dut, self.random = dut, random.Random(1)
-        Clock(dut.aclk, 2, "step").start()
+        Clock(dut.aclk, 2, "step").start(start_high=False)
         bus = AxiLiteBus.from_prefix(dut, "s_axi")
         self.axi = axi = AxiLiteMaster(bus, dut.aclk, dut.aresetn, reset_active_level=False)
         writing, reading = axi.write_if, axi.read_if
@@ -97,7 +97,7 @@ class Manager:
         await self.write(r.IRQ_ENABLE.offset, 0)
         await self.read(r.STATUS.offset)
         await ClockCycles(self.dut.aclk, 4)
-        signals = (each for each in self.dut if isinstance(each, LogicObject | LogicArrayObject))
+        signals = (each for each in self.dut if isinstance(each, ValueObjectBase))
         return {each._name: str(each.value) for each in signals if not each._name.endswith("ready")}
 
 
@@ -175,7 +175,7 @@ async def a_reset_of_one_cycle_at_any_time_leaves_the_wrapper_blank(dut):
 
     await manager.reset()
     blank = await manager.settled()
-    assert {"bytes_left", "_running", "s_axi_rdata"} <= blank.keys()
+    assert {"_bytes_left", "_running", "s_axi_rdata"} <= blank.keys()
     for cut in [*range(20, 60), *range(60, 180, 17), 4000, 4101]:
         task = cocotb.start_soon(keygen())
         await ClockCycles(dut.aclk, cut)
