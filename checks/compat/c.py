@@ -39,7 +39,9 @@ def header_facts(include: Path) -> Iterator[str]:
     # A name that ends in an underscore is private.
     macros = gcc(both, "-E", "-dM")
     for name, value in re.findall(r"#define (QTESLA_\w*[A-Z\d]) (.+)", macros):
-        if name != "QTESLA_NIST_SET":
+        if name.startswith("QTESLA_VERSION"):  # Each release has another value.
+            yield f"defines {name}"
+        elif name != "QTESLA_NIST_SET":
             yield f"{name} = {value}"
 
     names = re.findall(r"#define (CRYPTO_\w+) ", macros)

@@ -28,22 +28,38 @@ RUNS = [
     "params",
     "kat --params qTESLA-p-I",
     "completions bash",
+    "sign --key a.key --manifest list m",
+    "verify --pub a.pub --manifest list",
+    "verify --trusted a.pub m",
     *(f"keygen --params {scheme} --out {scheme}" for scheme in OTHER_SCHEMES),
 ]
 JSON_RUNS = ["params", "inspect a.pub", "bench --operation verify --seconds 0.1"]
+# These print an object a line. A missing file shows the fields of an error.
+JSON_LINES_RUNS = [
+    "sign --key a.key b.pub absent",
+    "sign --key a.key --manifest other-list m",
+    "verify --pub a.pub b.pub absent",
+    "migrate --pub a.pub --key ML-DSA-65.key b.pub absent",
+    "inspect a.pub b.pub.sig absent",
+]
 
 
 def facts(program: Path = PROGRAM) -> Iterator[str]:
     yield from _help(program, [])
     with TemporaryDirectory() as name:
         folder = Path(name)
+
+        def run(line: str) -> subprocess.CompletedProcess[bytes]:
+            return subprocess.run([program, *line.split()], cwd=folder, capture_output=True)
+
         (folder / "m").write_text("message")
-        for line in RUNS:
-            result = subprocess.run([program, *line.split()], cwd=folder, capture_output=True)
-            yield f"qtesla {line} exits with {result.returncode}"
+        yield from (f"qtesla {line} exits with {run(line).returncode}" for line in RUNS)
         for line in JSON_RUNS:
             printed = json.loads(output(program, *line.split(), "--json", folder=folder))
             yield from json_facts(f"qtesla {line.split()[0]} --json $", printed)
+        for line in JSON_LINES_RUNS:
+            for printed in map(json.loads, run(f"{line} --json").stdout.splitlines()):
+                yield from json_facts(f"qtesla {line.split()[0]} --json $", printed)
     for each in json.loads(output(program, "params", "--json")):
         yield f"qtesla params lists {each['name']}, with the identifier {each.get('oid')}"
 

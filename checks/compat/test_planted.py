@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from qtesla_hw.bus import files
 from qtesla_hw.engines.core import Ports
 from qtesla_lab.result import Result
 
@@ -79,6 +80,8 @@ def test_rust(tmp_path, old, new, word):
         ("qtesla/api.h", "14880, 5184", "14880, 5185", "qTESLA_p_I_r2: CRYPTO_SECRETKEYBYTES"),
         ("qtesla/api.h", "int crypto_sign_open", "long crypto_sign_open", "crypto_sign_open"),
         ("qtesla/api.h", "ifdef QTESLA_NIST_RANDOMBYTES", "ifdef OTHER", "RANDOMBYTES"),
+        ("qtesla.h", "define QTESLA_VERSION_MINOR ", "define OTHER ", "QTESLA_VERSION_MINOR"),
+        ("qtesla.h", "define QTESLA_VERSION_MINOR ", "define QTESLA_VERSION_MINOR 9", None),
         ("qtesla.h", "#define QTESLA_OK 0", "#define QTESLA_OK 0\nint qtesla_new(void);", None),
     ],
 )
@@ -125,6 +128,7 @@ def test_python(tmp_path, old, new, word):
 
 def test_cli(tmp_path):
     edits = 's/--upgrade/--update/; s/, elvish//; s/"fingerprint"/"digest"/; s/^Options:/&\\n  -z/'
+    edits += '; s/"new_key"/"next_key"/'
     changed = tmp_path / "qtesla"
     changed.write_text(f"#!/bin/bash\nset -o pipefail\n'{cli.PROGRAM}' \"$@\" | sed '{edits}'\n")
     changed.chmod(0o700)
@@ -133,6 +137,8 @@ def test_cli(tmp_path):
         "qtesla convert --upgrade",
         "qtesla inspect --json $.fingerprint",
         "qtesla inspect --json $.fingerprint: string",
+        "qtesla migrate --json $.new_key",
+        "qtesla migrate --json $.new_key: string",
     ]
 
 
@@ -168,8 +174,11 @@ def test_hardware(monkeypatch):
     inputs = Ports.inputs.fget
     monkeypatch.setattr(Ports, "inputs", property(lambda ports: inputs(ports)[1:]))
     monkeypatch.setattr(hardware.cli, "_many_designs", lambda parser: None)
-    for word in ("input clk", "explore --jobs"):
-        assert_noticed(released("hardware"), hardware.facts(), word)
+    monkeypatch.setattr(files, "REGISTERS", [replace(x, offset=0x20) for x in files.REGISTERS])
+    monkeypatch.setitem(hardware.CELLS, "DP16KD", "memories")
+    today = list(hardware.facts())
+    for word in ("input clk", "explore --jobs", "_ABORT 0x008u", "$.cells.block_rams"):
+        assert_noticed(released("hardware"), today, word)
 
 
 def test_make(tmp_path):
