@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from .tools import TARGET, output
+from .tools import TARGET, gcc, output
 
 STAGE = TARGET / "c"
 SWITCHES = ("QTESLA_NIST_ALLOW_INSECURE", "QTESLA_NIST_RANDOMBYTES")
@@ -23,21 +23,21 @@ def library_facts(library: Path) -> Iterator[str]:
 
 
 def header_facts(include: Path) -> Iterator[str]:
-    def gcc(source: str, *options: str) -> str:
-        return output("gcc", "-xc", "-I", include, *options, "-", stdin=source)
+    def read(source: str, *options: str) -> str:
+        return gcc(source, "-I", include, *options)
 
     def nist(name: str) -> str:
         return f"#define QTESLA_NIST_SET {name}\n#include <qtesla/api.h>\n"
 
     both = nist("qTESLA_p_III")
-    prototypes = gcc(both, "-fsyntax-only", "-aux-info", "/dev/stdout")
+    prototypes = read(both, "-fsyntax-only", "-aux-info", "/dev/stdout")
     for prototype in re.findall(r"\*/ (.*? \**(?:qtesla|crypto_sign)\w* \(.*?\));", prototypes):
         # GCC names the parameters of an inline function, and callers do not depend on those.
         yield re.sub(r" ?\w+(?=[,)])", "", prototype) if "static" in prototype else prototype
-    yield from re.findall(r"typedef struct qtesla_\w+ \w+", gcc(both, "-E"))
+    yield from re.findall(r"typedef struct qtesla_\w+ \w+", read(both, "-E"))
 
     # A name that ends in an underscore is private.
-    macros = gcc(both, "-E", "-dM")
+    macros = read(both, "-E", "-dM")
     for name, value in re.findall(r"#define (QTESLA_\w*[A-Z\d]) (.+)", macros):
         if name.startswith("QTESLA_VERSION"):  # Each release has another value.
             yield f"defines {name}"
@@ -46,11 +46,11 @@ def header_facts(include: Path) -> Iterator[str]:
 
     names = re.findall(r"#define (CRYPTO_\w+) ", macros)
     for chosen in re.findall(r"#define QTESLA_ROW_(\w+)", macros):
-        values = gcc(nist(chosen) + "\n".join(names), "-E", "-P").splitlines()[-len(names) :]
+        values = read(nist(chosen) + "\n".join(names), "-E", "-P").splitlines()[-len(names) :]
         for name, value in zip(names, values, strict=True):
             yield f"{chosen}: {name} = {value.strip()}"
 
-    plain = gcc(both, "-E", "-P")
+    plain = read(both, "-E", "-P")
     for switch in SWITCHES:
-        if gcc(both, "-E", "-P", f"-D{switch}") != plain:
+        if read(both, "-E", "-P", f"-D{switch}") != plain:
             yield f"heeds {switch}"

@@ -23,7 +23,7 @@ from qtesla_hw.study.sweep import Result
 from qtesla_hw.study.table import csv_of
 
 from .shapes import accepted, json_facts, parser_facts
-from .tools import output
+from .tools import gcc
 
 SHORTEST = [
     "generate",
@@ -60,13 +60,10 @@ def _ports(owner: str, ports: Ports | BusPorts) -> Iterator[str]:
 def _driver(design: Design) -> Iterator[str]:
     """Its header has the registers' numbers too."""
     header, name = driver(design)[f"{design.name}.h"], design.name
-
-    def gcc(*options: str) -> str:
-        return output("gcc", "-xc", *options, "-", stdin=header)
-
-    yield from re.findall(rf"#define {name.upper()}_\w+ .+", gcc("-E", "-dM"))
-    yield from re.findall(rf"struct {{[^}}]*}} {name}_\w+", " ".join(gcc("-E", "-P").split()))
-    yield from re.findall(r"extern .*\)", gcc("-fsyntax-only", "-aux-info", "/dev/stdout"))
+    yield from re.findall(rf"#define {name.upper()}_\w+ .+", gcc(header, "-E", "-dM"))
+    one_line = " ".join(gcc(header, "-E", "-P").split())
+    yield from re.findall(rf"struct {{[^}}]*}} {name}_\w+", one_line)
+    yield from re.findall(r"extern .*\)", gcc(header, "-fsyntax-only", "-aux-info", "/dev/stdout"))
 
 
 def _route_json() -> object:

@@ -21,3 +21,7 @@ def output(*command: str | Path, folder: Path = ROOT, stdin: str = "", **environ
     if result.returncode != 0:
         raise RuntimeError(f"`{' '.join(map(str, command))}` failed:\n{result.stderr}")
     return result.stdout
+
+
+def gcc(source: str, *options: str | Path) -> str:
+    return output("gcc", "-xc", *options, "-", stdin=source)
