@@ -72,6 +72,13 @@ impl Config {
         self.threads.count()
     }
 
+    /// Calls `work` on up to `count` of the threads at once, the caller's included. It lets this
+    /// project's other crates share the pool, and is not public API.
+    #[doc(hidden)]
+    pub fn spread(&self, count: usize, work: impl Fn() + Sync) {
+        self.threads.spread(count, work);
+    }
+
     /// Whether each signature is verified before it is released.
     pub fn verifies_after_signing(&self) -> bool {
         self.verify_after_signing

@@ -75,6 +75,15 @@ impl Threads {
         workers.beside(|| work(scratch), repeat(help));
     }
 
+    /// Calls `work` on up to `count` threads at once, with no scratch memory. So `work` may itself
+    /// sign and verify, with whatever workers are left.
+    pub fn spread(&self, count: usize, work: impl Fn() + Sync) {
+        match self.reserve(count.saturating_sub(1)) {
+            Some(workers) => workers.beside(&work, repeat(&work)),
+            None => work(),
+        }
+    }
+
     /// Does both, side by side if a worker is free.
     pub fn join<T>(&self, here: impl FnOnce() -> T, elsewhere: impl FnOnce() + Send) -> T {
         let Some(worker) = self.reserve(1) else {

@@ -20,6 +20,10 @@ impl Threads {
         work(scratch);
     }
 
+    pub fn spread(&self, _count: usize, work: impl Fn()) {
+        work();
+    }
+
     pub fn join<T>(&self, here: impl FnOnce() -> T, elsewhere: impl FnOnce()) -> T {
         elsewhere();
         here()
