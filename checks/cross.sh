@@ -86,6 +86,10 @@ check_builds() {
     build_without_std aarch64-linux-android "${quick[@]}"
     build_without_std wasm32-unknown-unknown "${quick[@]}"
     RUSTC_BOOTSTRAP=1 build_without_std thumbv7em-none-eabihf "${quick[@]}" -Zbuild-std=core,alloc
+    step "wasm32-unknown-unknown, keys of every scheme, policies and lists"
+    # The program that links this supplies the randomness.
+    RUSTFLAGS='--cfg getrandom_backend="custom"' cargo rustc --quiet --locked -p qtesla-hybrid \
+        --no-default-features --target wasm32-unknown-unknown --profile check "${quick[@]}" -- -D warnings
     step "aarch64-linux-android, all features"
     cargo rustc --quiet --locked -p qtesla --all-features --target aarch64-linux-android "${quick[@]}" \
         -- -D warnings

@@ -44,7 +44,7 @@ test-cross-jar: java python-tools ## build the jar's library for Windows and aar
 check-products: lint-windows
 lint-windows: ## run clippy on the code for Windows
 	@$(WITH_CROSS) scripts/need.sh cargo-clippy rust-src x86_64-w64-mingw32-gcc
-	$(WITH_CROSS) RUSTC_BOOTSTRAP=1 cargo clippy --quiet --locked -p qtesla-cli -p qtesla-c -p qtesla-jni \
+	$(WITH_CROSS) RUSTC_BOOTSTRAP=1 cargo clippy --quiet --locked -p qtesla-cli -p qtesla-release -p qtesla-c -p qtesla-jni \
 		--target x86_64-pc-windows-gnu -Zbuild-std --target-dir $(TARGET_DIR)/windows \
 		-- -D warnings -A clippy::missing_const_for_thread_local
 

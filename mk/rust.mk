@@ -17,7 +17,7 @@ lint-rust: ## run rustfmt, clippy, rustdoc and the check for module cycles
 	cargo clippy --locked -p qtesla --no-default-features -- -D warnings
 	$(AUDIT_CARGO) clippy $(AUDIT_PACKAGE) --examples -- -D warnings
 	cargo clippy --locked -p qtesla-proofs --features run --examples -- -D warnings
-	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps -p qtesla -p qtesla-hybrid --all-features
+	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps -p qtesla -p qtesla-hybrid -p qtesla-release --all-features
 	cargo fmt --manifest-path tests/platforms/bare/Cargo.toml --check
 	cargo fmt --manifest-path .fuzz/Cargo.toml --check
 	@# Clippy links nothing, so a made-up path saves compiling libFuzzer.

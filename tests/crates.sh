@@ -7,7 +7,8 @@ trap 'rm -rf "$scratch"' EXIT
 
 # Packaging is under test here, so nothing is optimised.
 export CARGO_TARGET_DIR=$scratch/target CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false
-cargo package --locked --manifest-path "$root/Cargo.toml" -p qtesla -p qtesla-hybrid -p qtesla-kat -p qtesla-cli
+cargo package --locked --manifest-path "$root/Cargo.toml" -p qtesla -p qtesla-hybrid \
+    -p qtesla-release -p qtesla-kat -p qtesla-cli
 
 cd "$scratch"
 cargo install --quiet --locked --debug --root . --git "file://$root" --config profile.dev.package.qtesla.opt-level=0

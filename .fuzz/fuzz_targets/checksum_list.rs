@@ -1,16 +1,12 @@
 //! A checksum list is refused with its line's number, or else every name stays inside the list's
-//! folder, and the entries read back the same once written.
+//! folder, and the names read back the same once written.
 
 #![no_main]
-
-#[path = "../../crates/qtesla-cli/src/manifest/list.rs"]
-mod list;
-
-use std::path::Component;
 
 use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
 use qtesla_fuzz::Edits;
+use qtesla_hybrid::{Checksum, ChecksumList, Error, Finding};
 
 #[derive(Arbitrary, Debug)]
 struct Input {
@@ -30,7 +26,7 @@ struct Line {
 
 impl Line {
     fn text(&self) -> Vec<u8> {
-        let bits = [256, 384, 512][usize::from(self.hash) % 3];
+        let bits = [160, 256, 384, 512][usize::from(self.hash) % 4];
         let digits = "5a".repeat(bits / 8);
         let (before, after) = match self.form % 4 {
             0 => (format!("{digits}  "), String::new()),
@@ -53,18 +49,20 @@ fn check(input: &Input) {
         let units = String::from_utf8_lossy(&text).encode_utf16().collect::<Vec<_>>();
         text = [0xfeff].into_iter().chain(units).flat_map(u16::to_le_bytes).collect();
     }
-    let entries = match list::parse(&input.edits.apply(&text)) {
-        Ok(entries) => entries,
-        Err(message) => return assert!(message.starts_with("line ") && message.len() < 100),
+    let list = match ChecksumList::parse(&input.edits.apply(&text)) {
+        Ok(list) => list,
+        Err(error) => {
+            return assert!(matches!(error, Error::InvalidList { .. } | Error::EmptyList));
+        }
     };
 
-    let mut written = Vec::new();
-    for entry in &entries {
-        let mut parts = entry.name.components().peekable();
-        assert!(parts.peek().is_some() && parts.all(|part| matches!(part, Component::Normal(_))));
-        list::write_line(&entry.name, &entry.checksum, &mut written);
+    for name in list.names() {
+        let mut parts = name.as_bytes().split(|&byte| byte == b'/');
+        assert!(parts.all(|part| !matches!(part, b"" | b"." | b"..") && !part.contains(&0)));
+        assert!(matches!(list.judge(name, None, |_| true), Finding::Missing(_)));
+        assert_ne!(list.judge(name, Some(&[]), |_| true), Finding::Matches);
     }
-    let facts = |entry: list::Entry| (entry.name, entry.hash, entry.checksum);
-    let again = list::parse(&written).unwrap().into_iter().map(facts);
-    assert!(again.eq(entries.into_iter().map(facts)));
+    let checksum = Checksum::new(&[0x5a; 32]).unwrap();
+    let written = ChecksumList::write(list.names().map(|name| (name, &checksum)));
+    assert!(ChecksumList::parse(&written).unwrap().names().eq(list.names()));
 }

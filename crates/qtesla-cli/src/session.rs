@@ -1,21 +1,36 @@
-//! What the global options mean for one run.
+//! The global options, and what they mean for one run.
 
-use std::fmt::Display;
+use std::path::Path;
 
-use qtesla::{Backend, Config, Status};
-use qtesla_hybrid::Algorithm;
-use rayon::prelude::*;
+use clap::Args;
+use qtesla::{Backend, Config};
+use qtesla_release::{Observer, Run, check_read_once};
 
-use crate::console;
-use crate::failure::{Failure, Result};
-use crate::options::Global;
+use crate::report::Voice;
+use crate::report::failure::Result;
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options", next_display_order = 100)]
+pub struct Global {
+    /// Use at most N threads, or every core for 0 [default: 1, or every core for many files]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<usize>,
+    /// The instruction set; all give the same bytes
+    #[arg(long, global = true, value_name = "NAME", default_value = "auto", ignore_case = true)]
+    #[arg(value_parser = ["auto", "portable", "avx2", "avx512", "neon"])]
+    pub backend: String,
+    /// Allow making keys, signing and verifying with experimental, withdrawn and broken sets
+    #[arg(long, global = true)]
+    pub allow_insecure: bool,
+    /// Report only failures and security warnings
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
 
 pub struct Session {
     pub config: Config,
     pub backend: Backend,
-    pub quiet: bool,
-    /// Reads and writes files side by side. The library's own workers do the arithmetic.
-    file_workers: Option<rayon::ThreadPool>,
+    pub voice: Voice,
 }
 
 impl Session {
@@ -26,58 +41,30 @@ impl Session {
             .allow_insecure(global.allow_insecure)
             .verify_after_signing(true)
             .threads(global.threads.unwrap_or(if has_many_files { 0 } else { 1 }))?;
-        let workers = if has_many_files { config.thread_count() } else { 1 };
-        let pool =
-            (workers > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(workers).build());
-        let file_workers = pool
-            .transpose()
-            .map_err(|error| Failure::new(format!("cannot start threads: {error}")))?;
-        Ok(Self { config, backend, quiet: global.quiet, file_workers })
+        Ok(Self { config, backend, voice: Voice::new(global.quiet) })
     }
 
-    pub fn file_worker_count(&self) -> usize {
-        self.file_workers.as_ref().map_or(1, rayon::ThreadPool::current_num_threads)
+    /// A run that replaces none of its `settings`, and has no result lines.
+    pub fn run(&self, settings: &Settings<'_>) -> Run<'_> {
+        self.run_with(&self.voice, settings)
     }
 
-    /// Maps `items` on the file workers, keeping their order.
-    pub fn map<T: Send, R: Send>(
-        &self,
-        items: impl IntoIterator<Item = T>,
-        work: impl Fn(T) -> R + Send + Sync,
-    ) -> Vec<R> {
-        match &self.file_workers {
-            Some(pool) => {
-                let items = Vec::from_iter(items);
-                pool.install(|| items.into_par_iter().map(work).collect())
-            }
-            None => items.into_iter().map(work).collect(),
-        }
+    pub fn run_with<'a>(&'a self, observer: &'a dyn Observer, settings: &Settings<'_>) -> Run<'a> {
+        Run::new(&self.config).observer(observer).protect(&settings.0)
     }
+}
 
-    /// Reports a success. It goes to standard error when standard output carries the product.
-    pub fn announce(&self, line: impl Display, stdout_is_taken: bool) -> Result<()> {
-        match (self.quiet, stdout_is_taken) {
-            (true, _) => {}
-            (false, true) => console::tell(line),
-            (false, false) => console::print(line)?,
-        }
-        Ok(())
-    }
+/// The files that a command's options name, such as keys and passphrases.
+pub struct Settings<'a>(Vec<&'a Path>);
 
-    pub fn note(&self, message: impl Display) {
-        if !self.quiet {
-            console::tell(format_args!("note: {message}"));
-        }
-    }
-
-    /// Refuses a gated set without the opt-in, and with it still names the weakness.
-    pub fn admit(&self, algorithm: Algorithm) -> Result<()> {
-        algorithm.check_permitted(&self.config)?;
-        if let Some(status) = algorithm.status()
-            && (status == Status::Broken || status.needs_opt_in() && !self.quiet)
-        {
-            console::warn(format_args!("{algorithm} is {status}: {}", algorithm.status_reason()));
-        }
-        Ok(())
+impl<'a> Settings<'a> {
+    /// No pipe may be read twice, so this comes before any of these or of the `files` is read.
+    pub fn new(
+        settings: impl IntoIterator<Item = &'a Path>,
+        files: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Self> {
+        let settings = Vec::from_iter(settings);
+        check_read_once(files.into_iter().chain(settings.iter().copied()))?;
+        Ok(Self(settings))
     }
 }

@@ -33,6 +33,11 @@ impl Algorithm {
     /// RFC 8032, for messages of up to 1 GiB.
     pub const ED25519: Self = Self(Family::Standard(&ed25519::ED25519));
 
+    /// Every named qTESLA set, and then the other schemes.
+    pub fn all() -> impl Iterator<Item = Self> {
+        ParameterSet::all().iter().copied().map(Self::from).chain(Self::standards())
+    }
+
     /// The schemes other than qTESLA, whose sets are [`ParameterSet::all`].
     pub fn standards() -> impl Iterator<Item = Self> {
         standard::SCHEMES.into_iter().map(|scheme| Self(Family::Standard(scheme)))
@@ -69,6 +74,15 @@ impl Algorithm {
         Ok(self.parameter_set().map_or(Ok(()), |set| config.permits(&set))?)
     }
 
+    /// Fails for a broken set, whatever the opt-in. Anyone can make its signatures, so a new key
+    /// must not sign on their word.
+    pub fn check_migratable(&self) -> Result<()> {
+        if self.status() == Some(Status::Broken) {
+            return Err(Error::Forgeable { scheme: self.name(), reason: self.status_reason() });
+        }
+        Ok(())
+    }
+
     /// The lengths that a signature can have.
     pub fn signature_bytes(&self) -> RangeInclusive<usize> {
         match self.0 {
@@ -84,6 +98,18 @@ impl Algorithm {
             _ => true,
         };
         is_framed && self.signature_bytes().contains(&bytes.len())
+    }
+
+    /// The named sets and schemes that could have made `bytes`, by their length and form alone.
+    pub fn makers(bytes: &[u8]) -> Vec<Self> {
+        Self::all().filter(|algorithm| algorithm.fits(bytes)).collect()
+    }
+
+    pub(crate) fn fits(&self, bytes: &[u8]) -> bool {
+        // A P-384 key makes two integers that short once in 2^256 signatures.
+        let is_of_smaller_curve =
+            || *self == Self::ECDSA_P384 && Self::ECDSA_P256.resembles_signature(bytes);
+        self.resembles_signature(bytes) && !is_of_smaller_curve() && !is_text(bytes)
     }
 }
 
@@ -112,4 +138,10 @@ impl fmt::Display for Algorithm {
             Family::Standard(scheme) => f.pad(scheme.name),
         }
     }
+}
+
+/// Stricter than the test for raw keys, since a signature can be as short as 64 bytes.
+pub fn is_text(bytes: &[u8]) -> bool {
+    let is_printable = |letter: char| !letter.is_control() || letter.is_whitespace();
+    str::from_utf8(bytes).is_ok_and(|text| text.chars().all(is_printable))
 }

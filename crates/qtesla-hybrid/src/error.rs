@@ -58,4 +58,58 @@ pub enum Error {
     /// There is no memory to hold the message for Ed25519.
     #[error("Ed25519 holds the whole message in memory, and there is too little of that")]
     OutOfMemory,
+    /// A new key was to sign what a key of a broken set had signed.
+    #[error("{scheme} is broken: {reason}, so a new signature would vouch for forgeries")]
+    #[non_exhaustive]
+    Forgeable {
+        /// The set's name.
+        scheme: &'static str,
+        /// How it is broken.
+        reason: &'static str,
+    },
+    /// A certificate says that its key must not be used for signatures on files.
+    #[error("this certificate forbids signing: {cause}")]
+    #[non_exhaustive]
+    SigningForbidden {
+        /// Which part says so.
+        cause: &'static str,
+    },
+    /// A PEM block starts in the middle of other text, so it may only be mentioned there.
+    #[error("the PEM block is quoted in other text, and not on lines of its own")]
+    QuotedKey,
+    /// A file that should name one key holds several.
+    #[error("the file holds several keys; put each in its own file")]
+    SeveralKeys,
+    /// A policy is malformed, or does not demand what it seems to.
+    #[error("invalid policy: {problem}")]
+    #[non_exhaustive]
+    InvalidPolicy {
+        /// What is wrong.
+        problem: String,
+    },
+    /// A policy has over [`Policy::MOST_KEYS`](crate::Policy::MOST_KEYS) keys or signers.
+    #[error("this makes over 256 trusted keys, which is the limit")]
+    TooManyKeys,
+    /// A line of a checksum list cannot be read.
+    #[error("line {line} {problem}")]
+    #[non_exhaustive]
+    InvalidList {
+        /// Counted from 1.
+        line: usize,
+        /// What is wrong with it.
+        problem: &'static str,
+    },
+    /// A checksum list names no file.
+    #[error("the list has no entries")]
+    EmptyList,
+    /// A list has over [`ChecksumList::MOST_BYTES`](crate::ChecksumList::MOST_BYTES).
+    #[error("the list is too large: the limit is 256 MiB")]
+    ListTooLong,
+    /// A path cannot be a name in a checksum list.
+    #[error("this path {problem}")]
+    #[non_exhaustive]
+    InvalidName {
+        /// Why not.
+        problem: &'static str,
+    },
 }

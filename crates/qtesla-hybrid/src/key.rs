@@ -1,6 +1,7 @@
 //! Making keys, and writing them.
 
 use std::fmt;
+use std::sync::Arc;
 
 use qtesla::keyfile::{self, Fingerprint, Format, envelope};
 use qtesla::{Config, KeyKind, SigningKey, SysRng};
@@ -13,15 +14,17 @@ use crate::standard::StandardKey;
 /// A checked public key of any scheme, with its secret half if that is known.
 ///
 /// Calls that need the secret half otherwise give [`qtesla::Error::WrongKeyKind`]. The secret is
-/// wiped on drop, and never shown by `Debug`.
+/// never shown by `Debug`. Clones share it, and it is wiped when the last one is dropped.
+#[derive(Clone)]
 pub struct Key {
     pub(crate) inner: Inner,
     fingerprint: Fingerprint,
 }
 
+#[derive(Clone)]
 pub enum Inner {
-    Qtesla(Box<keyfile::Key>),
-    Standard(StandardKey),
+    Qtesla(Arc<keyfile::Key>),
+    Standard(Arc<StandardKey>),
 }
 
 impl Key {
@@ -98,13 +101,20 @@ impl Key {
         Some(Self::qtesla(keyfile::Key::Public(key.verifying_key().as_round2()?)))
     }
 
+    pub(crate) fn config(&self) -> &Config {
+        match &self.inner {
+            Inner::Qtesla(key) => key.verifying_key().config(),
+            Inner::Standard(key) => &key.config,
+        }
+    }
+
     pub(crate) fn qtesla(key: keyfile::Key) -> Self {
         Self { fingerprint: key.verifying_key().fingerprint(), inner: Inner::Qtesla(key.into()) }
     }
 
     pub(crate) fn standard(key: StandardKey) -> Self {
         let fingerprint = envelope::fingerprint(&key.verifier.to_raw());
-        Self { fingerprint, inner: Inner::Standard(key) }
+        Self { fingerprint, inner: Inner::Standard(key.into()) }
     }
 
     fn secret(key: SigningKey) -> Self {

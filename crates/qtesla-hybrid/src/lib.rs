@@ -1,4 +1,4 @@
-//! One key type over qTESLA, ML-DSA, ECDSA and Ed25519.
+//! One key type over qTESLA, ML-DSA, ECDSA and Ed25519, with trust policies and checksum lists.
 //!
 //! There is no combined format: each key makes its own standard, detached signature. A verifier
 //! that demands all of them forces a forger to break every scheme.
@@ -19,19 +19,31 @@
 //! # Ok::<(), qtesla_hybrid::Error>(())
 //! ```
 //!
+//! A [`Policy`] says who must have signed, and a [`ChecksumList`] covers a folder's names. Nothing
+//! here reads a file; the crate `qtesla-release` does. Without the default feature `threads`, every
+//! call runs on its caller's thread.
+//!
 //! A call on a secret key of a standard scheme wipes 768 KiB of stack, so its thread needs 1 MiB.
 
 mod algorithm;
+mod certificate;
 mod error;
 mod key;
+mod list;
 mod message;
+mod policy;
 mod reader;
+mod signature_file;
 mod signing;
 mod standard;
 
 pub use algorithm::Algorithm;
+pub use certificate::Certificate;
 pub use error::{Error, Result};
 pub use key::Key;
+pub use list::{Ambiguity, Checksum, ChecksumList, Checksummer, Finding, Hash, Name};
 pub use message::{MessageDigest, MessageHasher};
+pub use policy::{Approval, Fault, Objection, Policy, Refusal, Signer, ValidSignature, Verdict};
 pub use qtesla;
 pub use reader::{KeyFile, Reader};
+pub use signature_file::{KeyId, SignatureFile};

@@ -4,7 +4,8 @@ use qtesla::keyfile::Format;
 use qtesla::keyfile::envelope::{Contents, Envelope};
 use qtesla::{Config, KeyKind, ParameterSet};
 
-use crate::error::Result;
+use crate::certificate::{settings_allow_signing, usage_allows_signing};
+use crate::error::{Error, Result};
 use crate::key::Key;
 use crate::standard::Scheme;
 
@@ -48,8 +49,34 @@ impl<'a> Reader<'a> {
     /// Finds every public key and certificate in a PEM file that has several. Any other file
     /// gives what [`Self::open`] gives.
     pub fn open_all(&self, file: &[u8]) -> Result<Vec<KeyFile<'a>>> {
-        let all = Envelope::open_all(file, self.set, self.kind)?;
-        Ok(all.into_iter().map(|envelope| KeyFile { config: self.config, envelope }).collect())
+        let public = self.clone().kind(KeyKind::Public).open_each(file);
+        match public.len() {
+            1 => Ok(vec![self.open(file)?]),
+            _ => public.into_iter().collect(),
+        }
+    }
+
+    /// Opens each PEM block that holds a key of the reader's kind, or a certificate, so that a bad
+    /// block hides no other. A file with no such block gives what [`Self::open`] gives.
+    pub fn open_each(&self, file: &[u8]) -> Vec<Result<KeyFile<'a>>> {
+        let config = self.config;
+        let all = Envelope::open_each(file, self.set, self.kind).into_iter();
+        all.map(|envelope| Ok(KeyFile { config, envelope: envelope? })).collect()
+    }
+
+    /// Opens a file that must name one public key, and no other. A chain of certificates names several.
+    pub fn open_sole(&self, file: &[u8]) -> Result<KeyFile<'a>> {
+        let public = self.clone().kind(KeyKind::Public);
+        let first = public.open(file)?;
+        let all = Vec::from_iter(public.open_each(file).into_iter().flatten());
+        let fingerprint = |file: &KeyFile<'_>| file.key().ok().map(|key| key.fingerprint());
+        if all.len() > 1 {
+            let expected = Some(first.key()?.fingerprint());
+            if all.iter().any(|other| fingerprint(other) != expected) {
+                return Err(Error::SeveralKeys);
+            }
+        }
+        Ok(first)
     }
 }
 
@@ -87,6 +114,25 @@ impl KeyFile<'_> {
     /// The DER of that certificate.
     pub fn certificate(&self) -> Option<&[u8]> {
         self.envelope.certificate()
+    }
+
+    /// Fails for a certificate that says itself that its key must not sign files.
+    pub fn check_may_sign(&self) -> Result<()> {
+        let Some(der) = self.certificate() else { return Ok(()) };
+        let settings = &self.envelope.trust_settings;
+        let cause = match (usage_allows_signing(der), settings_allow_signing(settings)) {
+            (Ok(true), Ok(true)) => return Ok(()),
+            (Ok(false), _) => "its key usage has neither digitalSignature nor nonRepudiation",
+            (_, Ok(false)) => "its trust settings reject it for code signing",
+            _ => "or it may, since what it says of its uses is damaged",
+        };
+        Err(Error::SigningForbidden { cause })
+    }
+
+    /// Fails unless the file offers its key to be trusted: as [`Self::check_may_sign`] does, and
+    /// for a PEM block that is only quoted in a line of other text.
+    pub fn check_offered(&self) -> Result<()> {
+        if self.envelope.is_quoted { Err(Error::QuotedKey) } else { self.check_may_sign() }
     }
 
     fn check(&self, contents: Contents<'_>) -> Result<Key> {

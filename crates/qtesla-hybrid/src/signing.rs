@@ -1,7 +1,8 @@
 //! Signing and verifying.
 
+use std::sync::Mutex;
+
 use qtesla::{Config, SysRng, Workspace};
-use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::key::{Inner, Key, secret_half};
@@ -82,11 +83,15 @@ fn try_map<'a, T, R>(items: &'a [T], work: impl Fn(&'a T) -> Result<R>) -> Resul
     items.iter().map(work).collect()
 }
 
-/// Maps `items` in order. If no threads can start, the caller's does all the work.
+/// Maps `items` in order, on the threads of `config`.
 fn spread<T: Sync, R: Send>(config: &Config, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let threads = config.thread_count().min(items.len());
-    match (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()) {
-        Some(Ok(pool)) => pool.install(|| items.par_iter().map(&work).collect()),
-        _ => items.iter().map(work).collect(),
-    }
+    let mut results = Vec::from_iter(items.iter().map(|_| None));
+    let queue = Mutex::new(items.iter().zip(&mut results));
+    let next = || queue.lock().expect("no worker panics with it").next();
+    config.spread(items.len(), || {
+        while let Some((item, result)) = next() {
+            *result = Some(work(item));
+        }
+    });
+    results.into_iter().map(|result| result.expect("the queue was emptied")).collect()
 }

@@ -22,6 +22,29 @@ pub fn to_utf8(file: &[u8]) -> Zeroizing<Vec<u8>> {
     }
 }
 
+/// Whether `file` has no control character but white space, in any encoding of ASCII's family or in
+/// marked UTF-16. The shortest raw key passes for text with a chance under 2^−60.
+///
+/// It may be a secret key, so no single byte of it decides a branch.
+#[cfg(feature = "keyfile")]
+pub fn is_text(file: &[u8]) -> bool {
+    let is_control = |code: u16| (code < 0x09) | ((code > 0x0d) & (code < 0x20)) | (code == 0x7f);
+    let is_narrow = file.iter().fold(true, |all, &byte| all & !is_control(byte.into()));
+    let is_wide = |unit: fn([u8; 2]) -> u16| {
+        let mut units = file.as_chunks().0.iter().copied().map(unit);
+        let is_marked = units.next().unwrap_or(0) == 0xfeff;
+        // Random units are seldom controls, but they are seldom ASCII either.
+        let (mut has_control, mut ascii) = (false, 0_usize);
+        for code in units {
+            has_control |= is_control(code);
+            ascii = ascii.wrapping_add(usize::from(code < 0x80));
+        }
+        is_marked & !has_control & (ascii >= file.len() / 16)
+    };
+    let found = is_narrow | is_wide(u16::from_le_bytes) | is_wide(u16::from_be_bytes);
+    declassify(found, Public::FileFormat)
+}
+
 fn from_utf16(file: &[u8], unit: fn([u8; 2]) -> u16) -> Zeroizing<Vec<u8>> {
     let (pairs, _) = file.as_chunks();
     // Room for the worst case, since growing would leave an unwiped copy behind.

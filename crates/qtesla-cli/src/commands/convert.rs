@@ -7,17 +7,17 @@ use clap::Args;
 use qtesla::keyfile::Format;
 use qtesla::{Error, KeyKind};
 use qtesla_hybrid::Key;
+use qtesla_release::{is_stream, key_files};
 
-use crate::console;
-use crate::failure::{Context, Failure, Result};
-use crate::loader::{Loaded, Loader};
-use crate::names::{name, short_fingerprint, with_article};
+use super::keygen::note_if_set_is_lost;
+use crate::options::sets::check_named;
 use crate::options::{FormatName, KeySet};
-use crate::output::{self, Access};
-use crate::passphrase::{Passphrase, Source};
-use crate::place::is_stream;
-use crate::protected::Protected;
-use crate::session::Session;
+use crate::report::console;
+use crate::report::failure::{Context, Failure, Result};
+use crate::report::names::{name, with_article};
+use crate::secrets::Loader;
+use crate::secrets::passphrase::{Passphrase, Source};
+use crate::session::{Session, Settings};
 
 #[derive(Args)]
 pub struct Options {
@@ -32,7 +32,7 @@ pub struct Options {
     #[command(flatten)]
     set: KeySet,
     /// Write only the public half
-    #[arg(long, conflicts_with = "encrypt")]
+    #[arg(long, conflicts_with_all = ["encrypt", "new_passphrase_file", "new_passphrase_env"])]
     public: bool,
     /// Turn a qTESLA-p-I-r2 or qTESLA-p-III-r2 secret key into one of the final revision
     #[arg(long)]
@@ -58,17 +58,18 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
     let out = &options.out;
     let settings =
         [options.set.file(), options.passphrase.file(), options.new_passphrase_file.as_deref()];
-    let settings = settings.into_iter().flatten();
-    let in_place =
-        Protected::new(settings.clone().chain([&*options.file]))?.is_overwritten_by(out)?;
-    Protected::new(settings)?.check(out)?;
+    let run = session.run(&Settings::new(settings.into_iter().flatten(), [&*options.file])?);
+    let in_place = key_files::would_cover(out, &options.file)?;
     if options.encrypt && format == Format::Raw {
         return Err(Error::RawKeyEncryption.into());
     }
-    output::check_free(out, options.force)?;
-    let mut loader = Loader::new(session, None, &options.set, vec![options.passphrase.clone()])?;
+    run.check_key_path(out, options.force)?;
+    let mut loader = Loader::new(session, &options.set, vec![options.passphrase.clone()])?;
     loader.will_encrypt = options.encrypt;
-    let Loaded { mut key, file, holds_more } = loader.load_one(&options.file)?;
+    let stored = key_files::read(&options.file)?;
+    let file = loader.reader.open(&stored).about(&options.file)?;
+    let mut key = loader.key_in(&options.file, &file)?;
+    check_named(loader.named, [&key]).about(&options.file)?;
     let old_set = key.algorithm();
     if options.upgrade {
         key = upgrade(&key).about(&options.file)?;
@@ -80,22 +81,23 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
         return Err(failure.about(&options.file));
     }
     if in_place {
+        let holds_more = file.is_certificate() || key_files::pem_blocks(&stored) > 1;
         check_nothing_is_lost(options, &key, holds_more).about(out)?;
     }
 
     let writes_secret = has_secret && !options.public;
-    let (contents, access, kind) = if options.encrypt {
+    let (contents, half, kind) = if options.encrypt {
         let passphrase = new_passphrase(options, loader.opener.given.pop())?;
-        (key.encode_secret(format, Some(&passphrase))?, Access::Owner, "encrypted secret")
+        (key.encode_secret(format, Some(&passphrase))?, KeyKind::Secret, "encrypted secret")
     } else if writes_secret {
-        (key.encode_secret(format, None)?, Access::Owner, "secret")
+        (key.encode_secret(format, None)?, KeyKind::Secret, "secret")
     } else {
-        (key.encode_public(format)?.into(), Access::Anyone, "public")
+        (key.encode_public(format)?.into(), KeyKind::Public, "public")
     };
-    output::write_key(out, access, &contents, options.force)?;
+    run.write_key(out, half, &contents, options.force)?;
 
-    let written = format!("{} {kind} key {}", key.algorithm(), short_fingerprint(&key));
-    session.announce(format_args!("{}: {written}, {format}", name(out)), is_stream(out))?;
+    let written = format!("{} {kind} key {}", key.algorithm(), key.id());
+    session.voice.announce(format_args!("{}: {written}, {format}", name(out)), is_stream(out))?;
     if writes_secret && !options.encrypt && (file.is_encrypted() || options.passphrase.is_given()) {
         console::warn(format_args!(
             "{}: this copy is not encrypted; --encrypt would protect it",
@@ -103,9 +105,9 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
         ));
     }
     if options.upgrade {
-        session.note(format_args!("signatures made before the upgrade are still {old_set}"));
+        session.voice.note(format_args!("signatures made before the upgrade are still {old_set}"));
     }
-    super::note_if_set_is_lost(session, &key, format, &contents);
+    note_if_set_is_lost(session, &key, format, &contents);
     Ok(())
 }
 

@@ -5,9 +5,10 @@ use std::ffi::OsString;
 use clap::{Args, ValueHint};
 use qtesla::{SigningKey, Workspace};
 
-use crate::failure::Result;
+use crate::options::sets;
+use crate::report::console;
+use crate::report::failure::Result;
 use crate::session::Session;
-use crate::{console, options};
 
 #[derive(Args)]
 pub struct Options {
@@ -20,7 +21,7 @@ pub struct Options {
 }
 
 pub fn run(session: &Session, options: &Options) -> Result<()> {
-    let set = options::parameter_set(&options.params)?;
+    let set = sets::parameter_set(&options.params)?;
     let config = session.config.clone().allow_insecure(true);
     let mut workspace = Workspace::new();
     console::print(format_args!("# {set}\n"))?;

@@ -4,18 +4,15 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf, is_separator};
 
 use clap::{Args, ValueHint};
-use qtesla::Error;
 use qtesla::keyfile::Format;
-use qtesla_hybrid::Key;
+use qtesla::{Error, KeyKind};
+use qtesla_hybrid::{Key, Reader};
 
-use crate::failure::{Failure, Result};
-use crate::names::{key_name, name};
-use crate::options::{self, FormatName};
-use crate::output::{self, Access};
-use crate::passphrase;
-use crate::paths::{is_standard_stream, with_ending};
-use crate::protected::Protected;
-use crate::session::Session;
+use crate::options::{FormatName, hex_seed, sets};
+use crate::report::failure::{Failure, Result};
+use crate::report::names::{key_name, name};
+use crate::secrets::passphrase;
+use crate::session::{Session, Settings};
 
 #[derive(Args)]
 pub struct Options {
@@ -43,11 +40,11 @@ pub struct Options {
 
 pub fn run(session: &Session, options: &Options) -> Result<()> {
     let parameter_file =
-        Some(Path::new(&options.params)).filter(|value| options::is_parameter_file(value));
-    let protected = Protected::new(parameter_file.into_iter().chain(options.passphrase.file()))?;
-    let algorithm = options::algorithm(&options.params)?;
-    let seed =
-        options.seed.as_deref().map(|digits| options::hex_seed("--seed", digits)).transpose()?;
+        Some(Path::new(&options.params)).filter(|value| sets::is_parameter_file(value));
+    let run = session
+        .run(&Settings::new(parameter_file.into_iter().chain(options.passphrase.file()), [])?);
+    let algorithm = sets::algorithm(&options.params)?;
+    let seed = options.seed.as_deref().map(|digits| hex_seed("--seed", digits)).transpose()?;
     let is_custom = algorithm.parameter_set().is_some_and(|set| set.oid().is_none());
     let format =
         options.format.map_or(if is_custom { Format::Raw } else { Format::Pem }, Format::from);
@@ -61,16 +58,15 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
         return Err(Failure::new("--out takes the start of a file name, not a directory")
             .about(&options.out));
     }
-    session.admit(algorithm)?;
+    algorithm.check_permitted(&session.config)?;
+    session.voice.warn_of_weakness(algorithm);
 
-    let to_stdout = is_standard_stream(&options.out);
-    let [secret_path, public_path] =
-        [".key", ".pub"].map(|ending| with_ending(&options.out, ending));
+    let to_stdout = options.out.as_os_str() == "-";
+    let [secret_path, public_path] = [".key", ".pub"].map(|ending| {
+        PathBuf::from(OsString::from_iter([options.out.as_os_str(), ending.as_ref()]))
+    });
     let outputs = if to_stdout { vec![&options.out] } else { vec![&secret_path, &public_path] };
-    for output in outputs {
-        protected.check(output)?;
-        output::check_free(output, options.force)?;
-    }
+    outputs.into_iter().try_for_each(|output| run.check_key_path(output, options.force))?;
 
     let key = match &seed {
         Some(seed) => Key::from_seed(algorithm, seed, &session.config)?,
@@ -83,12 +79,23 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
     let secret = key.encode_secret(format, passphrase.as_ref().map(|bytes| &bytes[..]))?;
 
     if to_stdout {
-        output::write_key(&options.out, Access::Owner, &secret, false)?;
-        return session.announce(key_name(&key), true);
+        run.write_key(&options.out, KeyKind::Secret, &secret, false)?;
+        return session.voice.announce(key_name(&key), true);
     }
-    output::write_pair((&secret_path, &secret), (&public_path, &public), options.force)?;
+    run.write_pair((&secret_path, &secret), (&public_path, &public), options.force)?;
     let files = format!("{} (secret), {}", name(&secret_path), name(&public_path));
-    session.announce(format_args!("{}: {files}", key_name(&key)), false)?;
-    super::note_if_set_is_lost(session, &key, format, &public);
+    session.voice.announce(format_args!("{}: {files}", key_name(&key)), false)?;
+    note_if_set_is_lost(session, &key, format, &public);
     Ok(())
+}
+
+/// A raw key may read back as another set, or as none.
+pub fn note_if_set_is_lost(session: &Session, key: &Key, format: Format, written: &[u8]) {
+    let read_back = || Reader::new(&session.config).open(written)?.key();
+    if format == Format::Raw && !read_back().is_ok_and(|copy| copy.algorithm() == key.algorithm()) {
+        session.voice.note(format_args!(
+            "a raw key does not show that it is {}, so read it with --params",
+            key.algorithm()
+        ));
+    }
 }

@@ -9,9 +9,10 @@ use qtesla::{Config, ParameterSet};
 use qtesla_hybrid::{Algorithm, Key};
 use serde_json::{Value, json};
 
-use crate::failure::Result;
-use crate::names::{standard_schemes, status};
-use crate::{console, options, signatures};
+use crate::options::sets;
+use crate::report::console;
+use crate::report::failure::Result;
+use crate::report::names::{signature_lengths, standard_schemes, status};
 
 #[derive(Args)]
 pub struct Options {
@@ -24,7 +25,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let chosen = match options.params.as_ref().map(options::algorithm).transpose()? {
+    let chosen = match options.params.as_ref().map(sets::algorithm).transpose()? {
         Some(scheme) if scheme.parameter_set().is_none() => {
             return show_scheme(scheme, options.json);
         }
@@ -87,7 +88,7 @@ fn show_scheme(scheme: Algorithm, as_json: bool) -> Result<()> {
         scheme.to_string(),
         status(scheme),
         public_key_bytes.to_string(),
-        signatures::lengths(scheme),
+        signature_lengths(scheme),
     ];
     console::print_table(&[headings.into(), row.into()], 2)?;
     console::print(format_args!(

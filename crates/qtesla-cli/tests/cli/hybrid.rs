@@ -191,3 +191,13 @@ fn the_manual_s_move_to_ml_dsa_runs() {
         .succeeds();
     sandbox.run("verify --pub release.pub --pub new.pub archive/a.tar archive/b.tar").succeeds();
 }
+
+#[test]
+fn the_manual_s_policies_run() {
+    let sandbox = Sandbox::empty();
+    let steps = manual_steps("Rotate keys") + &manual_steps("Let two of three maintainers");
+    let files = "mkdir dist; echo 1 > dist/app.tar; echo 1 > app.tar";
+    let outcome = sandbox.shell(&format!("{MANUAL_SHELL}; {files}; {steps}"));
+    outcome.succeeds().mentions("app.tar: OK, signed by \"release 2027\"");
+    outcome.mentions("SHA512SUMS: OK, signed by \"first\" and \"third\"");
+}

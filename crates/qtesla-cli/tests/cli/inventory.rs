@@ -108,3 +108,26 @@ fn a_walk_misses_no_key_in_a_bundle_and_no_damaged_one() {
     assert_eq!(Vec::from_iter(records.iter().map(shown)), expected);
     sandbox.run("inspect d/bundle").succeeds().tells("--recursive shows every key");
 }
+
+#[test]
+fn every_secret_key_of_a_bundle_is_shown_even_beside_a_damaged_block() {
+    let sandbox = Sandbox::empty();
+    let damaged = [&golden("pub.pem")[..500], b"\n"].concat();
+    let blocks =
+        [golden("key.pem"), damaged, stored("golden/qTESLA-p-III.key.pem"), golden("pbkdf2.pem")];
+    sandbox.write("d/keys", blocks.concat());
+    let records = sandbox.run("inspect --json -r d").fails("truncated").records();
+    let kinds = Vec::from_iter(records.iter().map(|record| &record["kind"]));
+    assert_eq!(kinds, ["secret", "secret", "secret", "error"]);
+}
+
+#[test]
+fn text_is_neither_a_raw_key_nor_a_signature_and_a_guess_is_called_one() {
+    let sandbox = Sandbox::empty();
+    for len in [64, 800, 1056, 2592] {
+        sandbox.write(format!("d/{len}"), "Text.\r\n ".repeat(len / 8));
+    }
+    sandbox.run("inspect -r d").succeeds().prints("").tells("not shown: 4");
+    sandbox.write("raw", golden("pub.raw"));
+    sandbox.run("inspect raw").succeeds().mentions("going by its length");
+}

@@ -14,12 +14,17 @@ mod interop;
 mod inventory;
 mod kat;
 mod keygen;
+#[cfg(target_os = "linux")]
+mod limits;
+mod list_files;
 mod manifest;
 mod many_files;
 mod migrate;
+mod model;
 mod one_file_two_names;
 mod openssl;
 mod passphrases;
+mod policy;
 #[cfg(target_os = "linux")]
 mod prompt;
 #[cfg(target_os = "linux")]
@@ -30,6 +35,8 @@ mod scripting;
 mod sets;
 mod signing;
 mod standard;
+#[cfg(target_os = "linux")]
+mod survival;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod trusted;

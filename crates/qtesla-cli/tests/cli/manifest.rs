@@ -7,11 +7,11 @@ use std::os::unix::fs::symlink;
 
 use crate::sandbox::{FINGERPRINT, RANDOMNESS, Sandbox, stored};
 
-const SIGN: &str = "sign --key k.key --manifest d/SUMS d";
-const VERIFY: &str = "verify --pub k.pub --manifest d/SUMS";
+pub const SIGN: &str = "sign --key k.key --manifest d/SUMS d";
+pub const VERIFY: &str = "verify --pub k.pub --manifest d/SUMS";
 
 /// `d/` holds `a`, `b` and `sub/c`, with their signed list.
-fn release() -> Sandbox {
+pub fn release() -> Sandbox {
     let sandbox = Sandbox::signed();
     for name in ["a", "b", "sub/c"] {
         sandbox.write(format!("d/{name}"), name);
@@ -21,12 +21,12 @@ fn release() -> Sandbox {
 }
 
 /// Signs `list` as `d/SUMS`, whatever it holds.
-fn sign_list(sandbox: &Sandbox, list: impl AsRef<[u8]>) {
+pub fn sign_list(sandbox: &Sandbox, list: impl AsRef<[u8]>) {
     sandbox.write("d/SUMS", list);
-    sandbox.run("sign --key k.key d/SUMS").succeeds();
+    sandbox.run("sign --key k.key --force d/SUMS").succeeds();
 }
 
-fn stdout_of(sandbox: &Sandbox, line: &str) -> Vec<u8> {
+pub fn stdout_of(sandbox: &Sandbox, line: &str) -> Vec<u8> {
     sandbox.shell(line).succeeds().0.stdout.clone()
 }
 
@@ -138,7 +138,14 @@ fn a_malformed_or_escaping_entry_is_named_by_its_line() {
     let digits = &good[..128];
     for (line, cause) in [
         ("words".into(), "is not a SHA-256"),
-        (format!("{}  a", &digits[..40]), "is not a SHA-256"),
+        (format!("{}  a", &digits[..42]), "is not a SHA-256"),
+        (format!("{}=  a", "q".repeat(43)), "has its checksum in Base64"),
+        (format!("SHA256 (a) = {}=", "q".repeat(43)), "has its checksum in Base64"),
+        (format!("sha512:{digits}  a"), "has something joined to its checksum"),
+        (format!("a  {digits}"), "has its checksum after other text"),
+        (format!("{}  a", ["5a"; 32].join(":")), "has its checksum in pairs"),
+        (format!("{}  a", ["5a"; 32].join(" ")), "has its checksum in pairs"),
+        ("-----BEGIN PGP SIGNED MESSAGE-----".into(), "starts PGP's armour"),
         (format!("SHA256 (a) = {digits}"), "has a checksum of another length"),
         (format!("\\{digits}  a\\x"), "has an unknown escape"),
         (format!("{digits}  "), "has no name"),
@@ -182,6 +189,69 @@ fn named_files_are_checked_alone_under_any_spelling() {
     {
         sandbox.run(&format!("{VERIFY} {name}")).exits(1).mentions(cause);
     }
+}
+
+#[test]
+fn status_0_needs_a_file_that_was_checked() {
+    let sandbox = release();
+    sandbox.shell("rm -r d/a d/b d/sub").succeeds();
+    for options in ["", "--strict", "--ignore-missing"] {
+        sandbox.shell(&format!("$0 {VERIFY} {options} d/*")).fails("there are no files").prints("");
+    }
+    sandbox.run(&format!("{VERIFY} --ignore-missing")).exits(1).mentions("none of its files");
+    sandbox.write("d/b", "b");
+    sandbox.run(&format!("{VERIFY} --ignore-missing")).succeeds().tells("not checked: 2");
+    sandbox.run(&format!("{VERIFY} --ignore-missing d/a d/b")).exits(1).mentions("d/a: FAILED");
+}
+
+#[test]
+fn a_folder_that_has_become_a_link_meets_its_own_entries() {
+    let sandbox = Sandbox::signed();
+    sandbox.write("d/v1/app", "old");
+    sandbox.write("d/v1/doc/a", "");
+    sandbox.write("d/v2/app", "new");
+    sandbox.run(SIGN).succeeds();
+    sandbox.shell("rm -r d/v2; ln -s v1 d/v2; ln -s d/v2 current; ln -s . d/self").succeeds();
+    for name in ["./d/v2/app", "$PWD/d/v2/app", "d/v2/doc/../app", "current/app", "d/v1/../v2/app"]
+    {
+        sandbox.shell(&format!("$0 {VERIFY} {name}")).exits(1).mentions("checksum is not");
+    }
+    let from_inside = "cd d/v2 && $0 verify --pub ../../k.pub --manifest ../SUMS app";
+    sandbox.shell(from_inside).exits(1).mentions("checksum is not");
+    sandbox
+        .run("verify --pub k.pub --manifest d/self/SUMS d/self/v1/app d/v2/../v1/doc/a")
+        .succeeds();
+}
+
+#[test]
+fn a_folder_above_the_list_stands_for_its_entries_too() {
+    let sandbox = release();
+    sandbox.shell("mkdir above; mv d above; rm above/d/a").succeeds();
+    sandbox.run("verify --pub k.pub --manifest above/d/SUMS -r above").exits(1).mentions("missing");
+}
+
+#[test]
+fn a_name_from_a_list_or_a_walk_is_shown_whatever_it_looks_like() {
+    let sandbox = release();
+    let name = format!("d/blobs/{FINGERPRINT}");
+    sandbox.write(&name, "");
+    sandbox.run(SIGN).succeeds();
+    sandbox.shell("rm -r d/blobs").succeeds();
+    for options in ["", "--json", &name] {
+        sandbox.run(&format!("{VERIFY} {options}")).exits(1).mentions(&name);
+    }
+}
+
+#[test]
+fn strict_passes_no_text_and_names_what_it_cannot_check() {
+    for name in ["SUMS.0123456789abcdef.sig", "SUMS.sig.old-7", "SUMS.old-1", ".qtesla-a1B2c3"] {
+        let sandbox = release();
+        sandbox.write(format!("d/{name}"), "echo hi\n".repeat(2592 / 8));
+        sandbox.run(&format!("{VERIFY} --strict")).exits(1).mentions(&format!("{name}: FAILED"));
+    }
+    let sandbox = release();
+    sandbox.write("d/SUMS.0123456789abcdef.sig", sandbox.read("m.sig"));
+    sandbox.run(&format!("{VERIFY} --strict -q")).succeeds().tells("abcdef.sig: not checked");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What becomes of a file that has an output's name.
 
+use std::collections::HashSet;
 use std::fs;
 use std::os::unix::fs::symlink;
 
@@ -26,16 +27,88 @@ fn a_signature_of_any_other_scheme_is_moved_aside() {
 }
 
 #[test]
-fn only_an_empty_file_or_one_of_the_signature_s_length_is_replaced() {
-    for (len, is_kept) in
-        [(0, false), (2592, false), (1, true), (2593, true), (14880, true), (2 << 20, true)]
-    {
-        let sandbox = Sandbox::signed();
-        sandbox.write("a.tar", vec![0xff; len]);
-        sandbox.run("sign --key k.key --out a.tar m").succeeds();
-        sandbox.run("verify --pub k.pub --sig a.tar m").succeeds();
-        let aside = fs::read(sandbox.path("a.tar.old-1")).ok();
-        assert!(aside == is_kept.then(|| vec![0xff; len]), "{len}");
+fn only_an_empty_file_is_replaced_without_evidence_or_force() {
+    for len in [0, 1, 800, 2592, 2593, 14880, 2 << 20] {
+        for force in ["", "--force"] {
+            let sandbox = Sandbox::signed();
+            sandbox.shell("cat m.sig m > whole").succeeds();
+            for (out, words) in [
+                ("signature", "sign --key k.key m --out"),
+                ("list", "sign --key k.key m --manifest"),
+                ("message", "verify --pub k.pub --attached whole --out"),
+            ] {
+                sandbox.write(out, vec![0x81; len]);
+                sandbox.run(&format!("{words} {out} {force}")).succeeds();
+                let aside = fs::read(sandbox.path(format!("{out}.old-1"))).ok();
+                let is_kept = len > 0 && force.is_empty();
+                assert!(aside == is_kept.then(|| vec![0x81; len]), "{out} {len} {force}");
+            }
+            sandbox.run("verify --pub k.pub --sig signature m").succeeds();
+        }
+    }
+}
+
+#[test]
+fn force_displaces_no_key() {
+    let sandbox = Sandbox::signed();
+    sandbox.shell("cat m.sig m > whole").succeeds();
+    sandbox.write("ring", golden("pub.pem").repeat(60));
+    sandbox.write("raw", golden("key.raw"));
+    sandbox.assert_unchanged_by(|| {
+        for key in ["ring", "raw"] {
+            for words in [
+                "sign --key k.key m --out",
+                "sign --key k.key m --manifest",
+                "verify --pub k.pub --attached whole --out",
+            ] {
+                sandbox.run(&format!("{words} {key} --force")).fails("holds a key");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_signature_is_replaced_only_if_the_key_made_it_for_these_bytes() {
+    let sandbox = Sandbox::signed();
+    sandbox.run("keygen --out bob --params qTESLA-p-I").succeeds();
+    sandbox.run("sign --key k.key m").succeeds().tells_nothing();
+    let ours = sandbox.read("m.sig");
+    assert!(ours != golden("sig"));
+
+    sandbox.run("sign --key bob.key m").succeeds().tells("m.sig.old-1");
+    assert!(sandbox.read("m.sig.old-1") == ours);
+    let of_first_edition = sandbox.read("m.sig");
+    sandbox.write("m", "second edition");
+    sandbox.run("sign --key bob.key m").succeeds().tells("m.sig.old-2");
+    assert!(sandbox.read("m.sig.old-2") == of_first_edition);
+}
+
+#[test]
+fn a_file_under_two_names_moves_none_of_its_own_signatures_aside() {
+    let sandbox = Sandbox::signed();
+    sandbox.write("d/v1/a", "a");
+    symlink("v1", sandbox.path("d/latest")).unwrap();
+    sandbox.run("sign -q --key k.key -r d ./d/v1/a").succeeds().tells_nothing();
+    assert_eq!(fs::read_dir(sandbox.path("d/v1")).unwrap().count(), 2);
+}
+
+#[test]
+fn rivals_for_one_signature_destroy_none_of_each_other_s() {
+    let sandbox = Sandbox::empty();
+    let pairs = ["a", "b", "c", "d"];
+    for pair in pairs {
+        sandbox.run(&format!("keygen --out {pair} --params Ed25519")).succeeds();
+    }
+    for round in 0..20 {
+        sandbox.write(format!("{round}/m"), "m");
+        let sign = |pair| sandbox.command(&format!("sign --key {pair}.key {round}/m")).spawn();
+        for rival in pairs.map(sign) {
+            assert!(rival.unwrap().wait_with_output().unwrap().status.success());
+        }
+        let files = fs::read_dir(sandbox.path(round.to_string())).unwrap();
+        let contents =
+            HashSet::<_>::from_iter(files.map(|file| fs::read(file.unwrap().path()).unwrap()));
+        assert_eq!(contents.len(), 1 + pairs.len());
     }
 }
 

@@ -48,8 +48,46 @@ fn only_a_signature_of_another_input_is_skipped() {
 fn skipping_never_leaves_nothing_to_check() {
     let sandbox = Sandbox::signed();
     sandbox.write("d/.qtesla-a1B2c3", golden("sig"));
-    for files in ["-r d", "d/.qtesla-a1B2c3 m"] {
-        sandbox.run(&format!("verify --pub k.pub {files}")).fails("a1B2c3.sig: No such file");
+    sandbox.run("verify --pub k.pub -r d").fails("there are no files").tells("a1B2c3: left out");
+    sandbox.run("sign --key k.key -r d").fails("there are no files");
+    sandbox.run("verify --pub k.pub d/.qtesla-a1B2c3 m").fails("a1B2c3.sig: No such file");
+}
+
+#[test]
+fn a_damaged_signature_and_its_old_copy_block_no_later_run() {
+    let sandbox = with_folder();
+    sandbox.run("keygen --out new --params ML-DSA-44").succeeds();
+    for (words, damaged) in
+        [("sign --key k.key -r d", "d/a.sig"), ("migrate --pub k.pub --key new.key d", "d/a.*.sig")]
+    {
+        sandbox.run(words).succeeds();
+        sandbox.shell(&format!("truncate -s 800 {damaged}")).succeeds();
+        sandbox.run(words).succeeds().tells("sig.old-1");
+        sandbox.run(words).succeeds().never_shows("old-");
+    }
+    sandbox.run("verify --pub k.pub --pub new.pub -r ./d/a d/").succeeds().tells("totals: 3 ok");
+}
+
+#[test]
+fn a_list_of_files_is_never_taken_for_a_raw_key() {
+    let sandbox = with_folder();
+    for len in [800, 1056, 2336, 3104] {
+        let list = "d/a\n".repeat(len / 4);
+        sandbox
+            .run_with_input("verify -q --pub k.pub --files-from -", list.as_bytes())
+            .fails("d/a.sig");
+    }
+}
+
+#[test]
+fn json_drives_no_terminal() {
+    let sandbox = Sandbox::signed();
+    let name = "a\u{7f}\u{9b}31m\u{202e}b";
+    sandbox.write(name, golden("pub.pem"));
+    for words in ["sign --key k.key --json", "verify --pub k.pub --json", "inspect --json k.pub"] {
+        let outcome = Outcome::of(sandbox.command(words).arg(name));
+        assert!(outcome.succeeds().stdout().bytes().all(|byte| byte < 0x7f), "{words}");
+        assert!(outcome.records().iter().any(|record| record["file"] == name));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::sandbox::{FINGERPRINT, Sandbox, golden, stored};
+use crate::sandbox::{FINGERPRINT, Sandbox, golden, need, stored};
 
 /// `keys/` holds `k.pub` and the public halves of `a` and `b`. The key `stranger` is not in it.
 fn with_ring() -> Sandbox {
@@ -63,8 +63,8 @@ fn a_folder_trusts_only_its_usable_public_keys_and_certificates() {
     sandbox.write("keys/gated.pub", stored("golden/RingTesla-I.pub.pem"));
     sandbox.write("keys/cert.pem", stored("interop/1.70-qTESLA-p-I.cert.pem"));
     sandbox.write("keys/retired/stranger.pub", sandbox.read("stranger.pub"));
-    sandbox.write("keys/zeros", [0; 14880]);
-    sandbox.shell("mkfifo keys/pipe").succeeds();
+    sandbox.write("keys/zeros.der", [0; 14880]);
+    sandbox.shell("mkfifo keys/pipe.pub").succeeds();
     sandbox.write("issuer.key", stored("interop/1.70-qTESLA-p-I.key.pem"));
 
     let outcome = sandbox.run("--quiet verify --trusted keys m");
@@ -72,7 +72,7 @@ fn a_folder_trusts_only_its_usable_public_keys_and_certificates() {
         "README",
         "stranger.key",
         "pipe",
-        "zeros: in a folder, a raw key",
+        "zeros.der: in a folder, a raw key",
         "gated.pub: RingTesla-I is withdrawn",
     ] {
         outcome.succeeds().tells(&format!("warning: not trusted: keys/{skipped}"));
@@ -125,4 +125,88 @@ fn round_2_is_accepted_only_when_asked_for_and_is_named() {
     }
     sandbox.write("old", "changed");
     sandbox.run("verify --pub k.pub --accept-round2 old").exits(1);
+}
+
+#[test]
+fn a_withdrawn_key_is_not_trusted_through_what_is_left_of_it() {
+    let old = String::from_utf8(golden("pub.pem")).unwrap();
+    let renamed = [".k.pub", "#k.pub#", "k.pub~", "k.pub.bak", "k.pub.revoked", ".qtesla-a1B2c3"];
+    let disabled = ["#", "> ", "; ", "REM ", "old = \""].map(|lead| format!("{lead}{old}"));
+    let leftovers = renamed.map(|name| (name, old.clone()));
+    let sandbox = with_ring();
+    for (name, text) in leftovers.into_iter().chain(disabled.map(|text| ("k.pub", text))) {
+        let _ = fs::remove_dir_all(sandbox.path("keys"));
+        sandbox.write("keys/a.pub", sandbox.read("a.pub"));
+        sandbox.write(format!("keys/{name}"), &text);
+        sandbox.run("verify --trusted keys m").exits(1).tells(&format!("not trusted: keys/{name}"));
+        if name == "k.pub" {
+            sandbox.write("ring", [sandbox.read("a.pub"), text.into()].concat());
+            sandbox.run("verify --trusted ring m").exits(1).tells("not trusted: ring");
+        }
+    }
+    for (name, ending) in [("K.PEM", "pub.pem"), ("k.der", "pub.der"), ("k.pub.raw", "pub.raw")] {
+        sandbox.write(format!("{name}-folder/{name}"), golden(ending));
+        sandbox.run(&format!("verify --trusted {name}-folder m")).succeeds();
+    }
+    sandbox.write("joined", [sandbox.read("a.pub").trim_ascii_end(), old.as_bytes()].concat());
+    sandbox.run("verify --trusted joined m").succeeds();
+}
+
+#[test]
+fn a_certificate_that_forbids_signing_is_trusted_in_no_way() {
+    need("openssl");
+    let sandbox = Sandbox::with_standard_keys();
+    sandbox.write("m.sig", sandbox.read("Ed25519.sig"));
+    sandbox.write("policy", "[[signer]]\nkeys = ['cert.pem']");
+    for (usage, settings, is_allowed) in [
+        ("keyCertSign", "", false),
+        ("critical,keyCertSign,cRLSign", "", false),
+        ("digitalSignature", "-addreject codeSigning", false),
+        ("digitalSignature", "-addtrust serverAuth -addreject anyExtendedKeyUsage", false),
+        ("digitalSignature,keyCertSign", "-addreject serverAuth -setalias ours", true),
+        ("nonRepudiation", "", true),
+    ] {
+        let request =
+            format!("openssl req -x509 -key Ed25519.key -subj /CN=a -addext keyUsage={usage}");
+        sandbox.shell(&format!("{request} | openssl x509 {settings} -out cert.pem")).succeeds();
+        for keys in ["--pub cert.pem", "--trusted cert.pem", "--policy policy"] {
+            let outcome = sandbox.run(&format!("verify {keys} m"));
+            if is_allowed {
+                outcome.succeeds()
+            } else {
+                outcome.fails("forbids signing")
+            };
+        }
+        sandbox.run("convert cert.pem --public --out -").succeeds();
+    }
+}
+
+#[test]
+fn one_signature_meets_one_demand() {
+    let sandbox = with_ring();
+    sandbox.run("verify --pub k.pub --trusted keys m").exits(1).mentions("no trusted key");
+    sandbox.run("verify --pub k.pub --trusted k.pub m").fails("the same key as k.pub");
+    sandbox.run("sign --add --key a.key m").succeeds();
+    sandbox.run("verify --pub k.pub --trusted keys m").succeeds().mentions("keys/a.pub");
+}
+
+#[test]
+fn a_wrong_key_beside_other_signatures_is_called_that() {
+    let sandbox = with_ring();
+    sandbox.shell("rm m.sig; $0 sign --key k.key --key b.key m").succeeds();
+    for keys in ["--pub stranger.pub", "--trusted stranger.pub"] {
+        let outcome = sandbox.run(&format!("verify {keys} m"));
+        outcome.fails("only by other keys").tells(&FINGERPRINT[..16]).never_shows("No such file");
+    }
+}
+
+#[test]
+fn a_bundle_may_be_longer_than_a_key_file() {
+    let sandbox = Sandbox::signed();
+    let bundle = [stored("golden/qTESLA-p-III.pub.pem").repeat(25), golden("pub.pem")].concat();
+    sandbox.write("d/ring.pem", bundle);
+    for trusted in ["d", "d/ring.pem"] {
+        sandbox.run(&format!("verify --trusted {trusted} m")).succeeds();
+    }
+    assert_eq!(sandbox.run("inspect --json -r d").succeeds().records().len(), 26);
 }

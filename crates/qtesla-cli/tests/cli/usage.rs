@@ -80,3 +80,29 @@ fn each_shell_gets_completions() {
         script.succeeds().mentions("keygen").mentions("allow-insecure").mentions("upgrade");
     }
 }
+
+#[test]
+fn an_option_that_needs_another_is_never_silently_dropped() {
+    let sandbox = Sandbox::signed();
+    sandbox.write("report", "notes");
+    sandbox.write("policy", "[[signer]]\nkeys = ['k.pub']");
+    sandbox.shell("cat m.sig m > whole; $0 sign --key k.key --manifest SUMS m").succeeds();
+    sandbox.assert_unchanged_by(|| {
+        for words in [
+            "verify --trusted k.pub --out report m",
+            "verify --policy policy --out report m",
+            "verify --pub k.pub --sig m.sig --out report m",
+            "verify --pub k.pub --manifest SUMS --out report",
+            "verify --pub k.pub --attached --strict whole",
+            "verify --pub k.pub --attached --ignore-missing whole",
+            "verify --pub k.pub --out report --strict m",
+            "verify --pub k.pub --force m",
+            "verify --trusted k.pub --force m",
+            "verify --pub k.pub --policy policy m",
+            "sign --key k.key --manifest SUMS",
+            "convert k.key --public --out new --new-passphrase-file report",
+        ] {
+            sandbox.run(words).exits(2).prints("");
+        }
+    });
+}

@@ -65,8 +65,8 @@ fn without_spacing(mut text: &[u8]) -> Zeroizing<Vec<u8>> {
         let taken = match from_fn(|at| text.get(at).copied().map_or(0, layout)) {
             // JSON and CI secrets spell out line ends, and JSON may write `\/` for a digit.
             [b'\\', b'A', _] if names_spacing(text[1]) => 2,
-            // Mail quotes a reply. Web pages and word processors add invisible spaces.
-            [..=b' ' | b'\\' | b'>', ..] => 1,
+            [..=b' ' | b'\\', ..] => 1,
+            // Web pages and word processors add invisible spaces.
             [0xc2, 0xa0, _] => 2,
             [0xe2, 0x80, 0x8b] => 3,
             _ => {

@@ -14,18 +14,23 @@ use super::document::{self, Shape, damaged};
 #[cfg(feature = "encryption")]
 use super::encryption::Encrypted;
 pub use super::fingerprint::fingerprint;
+use super::pem::Decoded;
 #[cfg(feature = "encryption")]
 pub use super::sealing::{Cipher, encrypt, encrypt_with};
 pub use super::writer::{public_file, secret_file};
 use super::{Format, Key, base64, identifiers, layouts, malformed, pem, raw};
 pub use crate::stack::wiping_deeply;
-pub use crate::text::to_utf8;
+pub use crate::text::{is_text, to_utf8};
 use crate::{Config, Error, KeyKind, ParameterSet, Result};
 
 /// A key file without its PEM. The key inside is neither decrypted nor checked yet.
 pub struct Envelope {
     bytes: Zeroizing<Vec<u8>>,
     pub format: Format,
+    /// What OpenSSL appends to a `TRUSTED CERTIFICATE`.
+    pub trust_settings: Vec<u8>,
+    /// Whether its PEM block starts in the middle of a line of other text.
+    pub is_quoted: bool,
     /// Nothing for a raw key.
     shape: Option<Shape>,
     named: Option<ParameterSet>,
@@ -42,34 +47,32 @@ pub enum Contents<'a> {
 impl Envelope {
     /// A qTESLA key will have to be of the `named` set, and any key of the `wanted` kind.
     pub fn open(file: &[u8], named: Option<ParameterSet>, wanted: Option<KeyKind>) -> Result<Self> {
-        let (bytes, format) = detect(file, named.as_ref(), wanted)?;
-        Self::new(bytes, format, named, wanted)
+        let (contents, format) = detect(file, named.as_ref(), wanted)?;
+        Self::new(contents, format, named, wanted)
     }
 
-    /// Every public key and certificate of a PEM file that has several, or else the file's one key.
-    pub fn open_all(
+    /// Each PEM block of the `wanted` kind. A file that has none gives what [`Self::open`] gives.
+    pub fn open_each(
         file: &[u8],
         named: Option<ParameterSet>,
         wanted: Option<KeyKind>,
-    ) -> Result<Vec<Self>> {
-        let text = (!raw::is_raw(file, named.as_ref())).then(|| to_utf8(file));
-        let text = text.filter(|text| !document::is_der(file) && pem::has_block(text));
-        match text.map(|text| pem::decode_all_public(&text)).transpose()? {
-            Some(all) if all.len() > 1 => {
-                all.into_iter().map(|der| Self::new(der, Format::Pem, named, wanted)).collect()
-            }
-            _ => Ok(alloc::vec![Self::open(file, named, wanted)?]),
+    ) -> Vec<Result<Self>> {
+        let is_binary = raw::is_raw(file, named.as_ref()) || document::is_der(file);
+        let blocks = if is_binary { Vec::new() } else { pem::decode_each(&to_utf8(file), wanted) };
+        if blocks.is_empty() {
+            return alloc::vec![Self::open(file, named, wanted)];
         }
+        blocks.into_iter().map(|block| Self::new(block?, Format::Pem, named, wanted)).collect()
     }
 
     fn new(
-        bytes: Zeroizing<Vec<u8>>,
+        Decoded { der: bytes, trust_settings, is_quoted }: Decoded,
         format: Format,
         named: Option<ParameterSet>,
         wanted: Option<KeyKind>,
     ) -> Result<Self> {
         let shape = (format != Format::Raw).then(|| Shape::of(&bytes)).transpose()?;
-        Ok(Self { bytes, format, shape, named, wanted })
+        Ok(Self { bytes, format, trust_settings, is_quoted, shape, named, wanted })
     }
 
     pub fn is_encrypted(&self) -> bool {
@@ -155,8 +158,8 @@ fn detect(
     file: &[u8],
     named: Option<&ParameterSet>,
     wanted: Option<KeyKind>,
-) -> Result<(Zeroizing<Vec<u8>>, Format)> {
-    let copy = |bytes: &[u8]| Zeroizing::new(bytes.to_vec());
+) -> Result<(Decoded, Format)> {
+    let copy = |bytes: &[u8]| Zeroizing::new(bytes.to_vec()).into();
     if raw::is_raw(file, named) {
         return Ok((copy(file), Format::Raw));
     }
@@ -169,7 +172,7 @@ fn detect(
     }
     // PEM without its first and last lines, or a whole file encoded to fit in a variable.
     match base64::decode(&text) {
-        Ok(der) if document::is_der(&der) => return Ok((der, Format::Pem)),
+        Ok(der) if document::is_der(&der) => return Ok((der.into(), Format::Pem)),
         Ok(inner) if pem::has_block(&inner) => {
             return Ok((pem::decode(&inner, wanted)?, Format::Pem));
         }
@@ -177,6 +180,9 @@ fn detect(
     }
     // If no raw key has this length either, that is the error.
     raw::identify(file.len(), named, wanted)?;
+    if is_text(file) {
+        return Err(malformed("this is not a key: it is text, with no PEM block in it"));
+    }
     Ok((copy(file), Format::Raw))
 }
 

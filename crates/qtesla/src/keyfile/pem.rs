@@ -1,4 +1,6 @@
 //! PEM, read as leniently as RFC 7468 allows: any spacing, and any text around the blocks.
+//!
+//! A block that is commented out, or quoted as in mail, was set aside on purpose, and is not read.
 
 use alloc::format;
 use alloc::string::String;
@@ -23,11 +25,37 @@ const CERTIFICATES: &[&str] = &["CERTIFICATE", "X509 CERTIFICATE", TRUSTED];
 const BEGIN: &[u8] = b"-----BEGIN";
 const END: &[u8] = b"-----END";
 const DASHES: &[u8] = b"-----";
+const COMMENT_MARKS: [&[u8]; 4] = [b"#", b";", b"//", b">"];
 /// Longer than any real label, and too short to quote much of a key by accident.
 const MAX_LABEL: usize = 32;
 
+/// What stands before a block on its first line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lead {
+    Nothing,
+    /// As in a JSON string, or after a variable's name.
+    Text,
+    CommentMark,
+}
+
+/// The contents of one block.
+pub struct Decoded {
+    pub der: Zeroizing<Vec<u8>>,
+    /// What OpenSSL appends to a `TRUSTED CERTIFICATE`.
+    pub trust_settings: Vec<u8>,
+    /// Whether the block starts in the middle of a line of other text.
+    pub is_quoted: bool,
+}
+
+impl From<Zeroizing<Vec<u8>>> for Decoded {
+    fn from(der: Zeroizing<Vec<u8>>) -> Self {
+        Self { der, trust_settings: Vec::new(), is_quoted: false }
+    }
+}
+
 struct Block<'a> {
     label: String,
+    lead: Lead,
     /// Whether more text follows on the first line.
     runs_on: bool,
     /// Missing if the block has no last line.
@@ -40,10 +68,12 @@ pub fn has_block(text: &[u8]) -> bool {
 
 /// The DER of the key in `text`. Among several blocks it prefers the `wanted` kind, or else a
 /// secret key. Of a certificate chain it takes the first, which is the subject's.
-pub fn decode(text: &[u8], wanted: Option<KeyKind>) -> Result<Zeroizing<Vec<u8>>> {
+pub fn decode(text: &[u8], wanted: Option<KeyKind>) -> Result<Decoded> {
     let mut blocks = blocks(text)?;
-    if !blocks.iter().all(Block::is_mention) {
-        blocks.retain(|block| !block.is_mention());
+    for is_passed_over in [Block::is_mention, Block::is_commented_out] {
+        if !blocks.iter().all(is_passed_over) {
+            blocks.retain(|block| !is_passed_over(block));
+        }
     }
     let secret: &[&str] = &[SECRET, ENCRYPTED];
     let groups = match wanted {
@@ -54,27 +84,24 @@ pub fn decode(text: &[u8], wanted: Option<KeyKind>) -> Result<Zeroizing<Vec<u8>>
     for labels in groups {
         let mut found = blocks.iter().filter(|block| labels.contains(&block.label.as_str()));
         let Some(first) = found.next() else { continue };
-        let der = first.decode()?;
+        let first = first.decode()?;
         for other in found.filter(|_| labels != CERTIFICATES) {
-            if !declassify(ct::equal(&other.decode()?, &der), Public::KeyValidity) {
+            if !declassify(ct::equal(&other.decode()?.der, &first.der), Public::KeyValidity) {
                 return Err(malformed("the file holds several keys; put each in its own file"));
             }
         }
-        return Ok(der);
+        return Ok(first);
     }
     Err(foreign(blocks.last().map_or("", |block| &block.label)))
 }
 
-/// The DER of every public key and certificate in `text`, in order.
-pub fn decode_all_public(text: &[u8]) -> Result<Vec<Zeroizing<Vec<u8>>>> {
-    let is_public =
-        |block: &&Block<'_>| block.label == PUBLIC || CERTIFICATES.contains(&&*block.label);
-    blocks(text)?
-        .iter()
-        .filter(is_public)
-        .filter(|block| !block.is_mention())
-        .map(Block::decode)
-        .collect()
+/// Every key and certificate in `text` that is of the `wanted` kind, in order.
+pub fn decode_each(text: &[u8], wanted: Option<KeyKind>) -> Vec<Result<Decoded>> {
+    let is_wanted = |block: &Block<'_>| {
+        block.kind().is_some_and(|kind| wanted.is_none_or(|wanted| wanted == kind))
+    };
+    let blocks = blocks(text).unwrap_or_default().into_iter().filter(is_wanted);
+    blocks.filter(|block| !block.is_mention()).map(|block| block.decode()).collect()
 }
 
 /// Every marker starts with five dashes, and what follows those is a label, not a key.
@@ -98,8 +125,10 @@ fn split<'a>(text: &'a [u8], marker: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
 
 fn blocks(mut text: &[u8]) -> Result<Vec<Block<'_>>> {
     let mut blocks = Vec::new();
-    while let Some((_, rest)) = split(text, BEGIN) {
+    let mut lead = None;
+    while let Some((before, rest)) = split(text, BEGIN) {
         text = rest;
+        let lead = *lead.insert(Lead::after(before, lead));
         let Some((label, rest)) = split(rest, DASHES) else { break };
         if label.len() <= MAX_LABEL && !label.contains(&b'\n') {
             let words = String::from_utf8_lossy(label);
@@ -107,7 +136,8 @@ fn blocks(mut text: &[u8]) -> Result<Vec<Block<'_>>> {
             let own = split(rest, BEGIN).map_or(rest, |(before, _)| before);
             let shapes = own.iter().copied().map(layout);
             let runs_on = shapes.take_while(|byte| !b"\n\r".contains(byte)).any(|byte| byte > b' ');
-            blocks.push(Block { label, runs_on, body: split(own, END).map(|(body, _)| body) });
+            let body = split(own, END).map(|(body, _)| body);
+            blocks.push(Block { label, lead, runs_on, body });
         }
     }
     if blocks.is_empty() {
@@ -116,13 +146,54 @@ fn blocks(mut text: &[u8]) -> Result<Vec<Block<'_>>> {
     Ok(blocks)
 }
 
+impl Lead {
+    /// `before` reaches back to the `previous` block's first line, or to the start of the file.
+    fn after(before: &[u8], previous: Option<Self>) -> Self {
+        let line_end = before.iter().rposition(|&byte| b"\n\r".contains(&layout(byte)));
+        if let (None, Some(shared)) = (line_end, previous) {
+            return shared;
+        }
+        let line = &before[line_end.map_or(0, |end| end + 1)..];
+        match Vec::from_iter(line.iter().copied().map(layout)).trim_ascii() {
+            [] => Self::Nothing,
+            // Files that lack their last line end were joined.
+            line if line.starts_with(b"-----A") && line.ends_with(DASHES) => Self::Nothing,
+            _ if COMMENT_MARKS.iter().any(|mark| line.trim_ascii_start().starts_with(mark)) => {
+                Self::CommentMark
+            }
+            _ => Self::Text,
+        }
+    }
+}
+
 impl Block<'_> {
-    /// As in "copy everything from -----BEGIN PUBLIC KEY----- on".
-    fn is_mention(&self) -> bool {
-        self.runs_on && self.decode().is_err()
+    fn kind(&self) -> Option<KeyKind> {
+        match self.label.as_str() {
+            SECRET | ENCRYPTED | ELLIPTIC_CURVE => Some(KeyKind::Secret),
+            label => (label == PUBLIC || CERTIFICATES.contains(&label)).then_some(KeyKind::Public),
+        }
     }
 
-    fn decode(&self) -> Result<Zeroizing<Vec<u8>>> {
+    /// As in "copy everything from -----BEGIN PUBLIC KEY----- on".
+    fn is_mention(&self) -> bool {
+        self.runs_on && self.contents().is_err()
+    }
+
+    fn is_commented_out(&self) -> bool {
+        self.lead == Lead::CommentMark
+    }
+
+    fn decode(&self) -> Result<Decoded> {
+        if self.is_commented_out() {
+            return Err(malformed(
+                "the PEM block is commented out, or quoted as in mail; to use it, remove the marks \
+                 at the start of its lines",
+            ));
+        }
+        self.contents()
+    }
+
+    fn contents(&self) -> Result<Decoded> {
         let truncated = || malformed("the PEM file is truncated: it has no END line");
         let body = self.body.ok_or_else(truncated)?;
         // Only that encryption puts headers in a block.
@@ -132,11 +203,12 @@ impl Block<'_> {
             ));
         }
         let mut der = base64::decode(body)?;
+        let mut trust_settings = Vec::new();
         if self.label == TRUSTED {
-            let len = document::stated_length(&der)?;
-            der.truncate(len);
+            let len = document::stated_length(&der)?.min(der.len());
+            trust_settings = der.split_off(len);
         }
-        Ok(der)
+        Ok(Decoded { der, trust_settings, is_quoted: self.lead == Lead::Text })
     }
 }
 

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::document::Shape;
 use super::{Key, malformed};
 use crate::ct::{self, Public, declassify};
+use crate::text::is_text;
 use crate::{Config, Error, KeyKind, ParameterSet, Result, SigningKey, Status, VerifyingKey};
 
 const KINDS: [KeyKind; 2] = [KeyKind::Public, KeyKind::Secret];
@@ -20,7 +21,7 @@ fn fitting(
     pairs.filter(move |(set, kind)| kind.raw_bytes(set) == len)
 }
 
-/// Whether `file` has the length of a raw key and is not PEM or DER, whole or truncated.
+/// Whether `file` has the length of a raw key and is not text or DER, whole or truncated.
 ///
 /// It may be a secret key, so no single byte of it decides a branch.
 pub fn is_raw(file: &[u8], named: Option<&ParameterSet>) -> bool {
@@ -33,7 +34,7 @@ pub fn is_raw(file: &[u8], named: Option<&ParameterSet>) -> bool {
         b"\x86\xf7\x14\x01\xbe\x40\x93\x7a",
         b"\x86\x48\x86\xf7\x0d\x01\x05\x0d",
     ];
-    if fitting(file.len(), named).next().is_none() {
+    if fitting(file.len(), named).next().is_none() || is_text(file) {
         return false;
     }
     let mut marked = false;

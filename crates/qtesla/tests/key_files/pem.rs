@@ -47,7 +47,6 @@ fn untidy_copies(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("JSON", format!("\"{}\"", clean.replace('\n', r"\r\n").replace('/', r"\/"))),
         ("JSON in JSON", clean.replace('\n', r"\\n")),
         ("continued lines", clean.replace('\n', "\\\n")),
-        ("quoted in mail", format!("> {}", clean.replace('\n', "\n> "))),
         ("digits alone", clean.replace(first, "").replace(last, "")),
         ("Base64 of the file", base64(clean.as_bytes())),
     ];
@@ -80,6 +79,31 @@ fn a_block_padded_to_the_length_of_a_raw_key_is_still_pem() {
     let mut file = stored("golden/qTESLA-p-I.key.pem");
     file.resize(ParameterSet::P_I.public_key_bytes(), b'\n');
     assert_eq!(read(&file).unwrap().format, Format::Pem);
+}
+
+#[test]
+fn a_block_that_is_commented_out_is_passed_over() {
+    let [old, new] = ["p-I", "p-III"].map(|name| text(&format!("golden/qTESLA-{name}.pub.pem")));
+    for file in [format!("#{old}{new}"), format!("{new}; {old}")] {
+        assert_eq!(contents(read(file.as_bytes())).0, ParameterSet::P_III);
+    }
+}
+
+#[test]
+fn text_is_never_a_raw_key() {
+    // Any bytes of these lengths would do for a public key of a `-s` set.
+    for len in [480, 800, 1056, 1952] {
+        let lines = || "Grüße, мир.\r\n".chars().cycle();
+        let wide = |unit: fn(u16) -> [u8; 2]| {
+            let marked = [0xfeff].into_iter().chain(lines().map(|letter| letter as u16));
+            Vec::from_iter(marked.flat_map(unit).take(len))
+        };
+        let utf8 = String::from_iter(lines().take(len)).into_bytes()[..len].to_vec();
+        let latin1 = b"Gr\xfc\xdfe, \n".repeat(len / 8);
+        for file in [utf8, latin1, wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+            assert_refused(read(&file), "it is text");
+        }
+    }
 }
 
 #[test]
@@ -125,6 +149,9 @@ fn what_is_not_one_whole_key_is_refused() {
         (block("RSA PRIVATE KEY"), "an RSA key"),
         (block("EC PRIVATE KEY").replace("AAAA", &base64(SEC_1)), "an elliptic-curve key"),
         (block("EC PRIVATE KEY").replace("AAAA", "Proc-Type: 4,ENCRYPTED"), "old PEM encryption"),
+        (format!("> {}", one.replace('\n', "\n> ")), "quoted as in mail"),
+        (format!("  # {one}"), "commented out"),
+        (format!("//{one}"), "commented out"),
         (one.replace('\n', "%0A"), "holds a '%'"),
         (one.replace('\n', "<br>"), "holds a '<'"),
         (one.replace("-----", "\u{2014}\u{2013}"), "put five hyphens back"),

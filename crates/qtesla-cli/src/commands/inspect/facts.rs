@@ -1,11 +1,11 @@
 //! What `inspect` shows of each kind of file, in both of its forms.
 
+use qtesla::keyfile::Format;
 use qtesla::{KeyKind, ParameterSet};
-use qtesla_hybrid::{Algorithm, Key, KeyFile};
+use qtesla_hybrid::{Algorithm, Certificate, Key, KeyFile};
 use serde_json::{Map, Value, json};
 
-use super::certificate::Certificate;
-use crate::names::{self, escaped};
+use crate::report::names::{self, escaped};
 
 #[derive(Default)]
 pub struct Facts {
@@ -15,12 +15,7 @@ pub struct Facts {
 
 impl Facts {
     /// With `set_is_named`, the user has said which revision it is.
-    pub fn of_key(
-        key: &Key,
-        file: &KeyFile<'_>,
-        certificate: Option<&Certificate>,
-        set_is_named: bool,
-    ) -> Self {
+    pub fn of_key(key: &Key, file: &KeyFile<'_>, set_is_named: bool) -> Self {
         let algorithm = key.algorithm();
         let status = names::status(algorithm);
         let reason = algorithm.status_reason();
@@ -50,7 +45,8 @@ impl Facts {
             );
             facts.add("revision", doubt, json!({}));
         }
-        certificate.into_iter().for_each(|certificate| facts.add_certificate(certificate));
+        let certificate = file.certificate().and_then(Certificate::parse);
+        certificate.iter().for_each(|certificate| facts.add_certificate(certificate));
         facts
     }
 
@@ -86,6 +82,7 @@ impl Facts {
         let wrapping = match (file.is_encrypted(), file.is_certificate()) {
             (true, _) => ", encrypted",
             (_, true) => ", in a certificate",
+            _ if file.format() == Format::Raw => ", going by its length",
             _ => "",
         };
         let fields = json!({

@@ -1,28 +1,21 @@
 //! `qtesla inspect`
 
-mod certificate;
 mod facts;
 
 use std::path::Path;
 
 use clap::{ArgGroup, Args};
-use qtesla::keyfile::Format;
-use qtesla::{Error, KeyKind};
-use qtesla_hybrid::Error::Core;
-use qtesla_hybrid::{KeyFile, Reader};
+use qtesla_release::{Item, Origin, Problem, Status};
 use serde_json::{Map, Value};
 
-use self::certificate::Certificate;
 use self::facts::Facts;
-use crate::failure::{Context, Exit, Failure, Result};
-use crate::input::SMALL_LIMIT;
-use crate::loader::{Loader, pem_blocks};
-use crate::names::{json_name, name};
-use crate::options::KeySet;
-use crate::protected::Protected;
-use crate::selection::{Input, Selection};
-use crate::session::Session;
-use crate::{console, passphrase, signatures};
+use crate::options::sets::check_named;
+use crate::options::{Files, KeySet};
+use crate::report::console;
+use crate::report::failure::{Context, Failure, Result};
+use crate::report::names::{Namer, json_name};
+use crate::secrets::{Loader, passphrase};
+use crate::session::{Session, Settings};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("inputs").args(["files", "files_from"]).required(true).multiple(true)))]
@@ -35,136 +28,106 @@ pub struct Options {
     #[command(flatten)]
     passphrase: passphrase::Source,
     #[command(flatten)]
-    selection: Selection,
+    files: Files,
 }
 
-pub fn run(session: &Session, options: &Options) -> Result<Exit> {
-    let inputs = options.selection.inputs()?;
-    let settings = [options.set.file(), options.passphrase.file(), options.selection.list_file()];
-    Protected::new(inputs.iter().map(|input| &*input.path).chain(settings.into_iter().flatten()))?;
-    let mut loader = Loader::new(session, None, &options.set, vec![options.passphrase.clone()])?;
+type Items<'a> = Vec<qtesla_release::Result<Item<'a>>>;
 
-    if !options.selection.may_be_many() {
-        let Found::Facts(mut all) = inspect(&mut loader, options, &inputs[0])? else {
-            unreachable!("only a walk passes a file over")
-        };
-        let facts = all.remove(0);
-        match options.json {
-            true => console::print_json(&Value::Object(facts.json))?,
-            false => console::print(facts.text.trim_end())?,
+pub fn run(session: &Session, options: &Options) -> Result<Status> {
+    let settings =
+        [options.set.file(), options.passphrase.file(), options.files.files_from.as_deref()];
+    let settings = Settings::new(settings.into_iter().flatten(), options.files.given())?;
+    let loader = Loader::new(session, &options.set, vec![options.passphrase.clone()])?;
+    let named = loader.named;
+    let mut printer = Printer { session, options, loader, status: Status::Done, others: 0 };
+    session.run(&settings).inventory(
+        &options.files.selection(),
+        named,
+        |path, origin, items| match options.files.may_be_many() {
+            true => printer.print_each(path, origin, items),
+            false => printer.print_first(path, items),
+        },
+    )?;
+    if printer.others > 0 {
+        session.voice.note(format_args!("other files, which are not shown: {}", printer.others));
+    }
+    Ok(printer.status)
+}
+
+struct Printer<'a> {
+    session: &'a Session,
+    options: &'a Options,
+    loader: Loader<'a>,
+    status: Status,
+    others: usize,
+}
+
+impl Printer<'_> {
+    fn print_first(&mut self, path: &Path, mut items: Items<'_>) -> Result<()> {
+        if items.len() > 1 {
+            self.session
+                .voice
+                .note("the file has several blocks; --recursive shows every key in it");
         }
-        return Ok(Exit::Done);
+        let facts = self.describe(path, Namer::Guarded, items.remove(0))?;
+        match self.options.json {
+            true => console::print_json(&Value::Object(facts.json)),
+            false => console::print(facts.text.trim_end()),
+        }
     }
 
-    let mut exit = Exit::Done;
-    let mut others = 0;
-    for input in &inputs {
+    fn print_each(&mut self, path: &Path, origin: Origin, items: Items<'_>) -> Result<()> {
+        let namer = Namer::of(origin);
         let print_record = |fields: Map<String, Value>| {
-            console::print(Value::from_iter(json_name(&input.path).into_iter().chain(fields)))
+            console::print_record(&Value::from_iter(
+                json_name(path, namer).into_iter().chain(fields),
+            ))
         };
-        match inspect(&mut loader, options, input) {
-            Ok(Found::Facts(all)) => all.into_iter().try_for_each(|facts| match options.json {
-                true => print_record(facts.json),
-                false => console::print(format_args!(
-                    "file:        {}\n{}",
-                    name(&input.path),
-                    facts.text
-                )),
-            })?,
-            Ok(Found::Other) => others += 1,
-            Err(failure) => {
-                console::report(&failure);
-                exit = Exit::Trouble;
-                if options.json {
+        self.others += usize::from(items.is_empty());
+        for item in items {
+            match (self.describe(path, namer, item), self.options.json) {
+                (Ok(facts), true) => print_record(facts.json)?,
+                (Ok(facts), false) => {
+                    console::print(format_args!(
+                        "file:        {}\n{}",
+                        namer.name(path),
+                        facts.text
+                    ))?;
+                }
+                (Err(failure), json) => {
+                    console::report(&failure);
+                    self.status = Status::Trouble;
                     let fields =
                         [("kind".into(), "error".into()), ("cause".into(), failure.message.into())];
-                    print_record(Map::from_iter(fields))?;
+                    json.then(|| print_record(Map::from_iter(fields))).transpose()?;
                 }
             }
         }
-    }
-    if others > 0 {
-        session.note(format_args!("other files, which are not shown: {others}"));
-    }
-    Ok(exit)
-}
-
-enum Found {
-    /// Of each key, certificate or signature in the file.
-    Facts(Vec<Facts>),
-    /// Most files in a folder are none of those.
-    Other,
-}
-
-fn inspect(loader: &mut Loader<'_>, options: &Options, input: &Input) -> Result<Found> {
-    let path = &input.path;
-    let source = input.open()?;
-    if input.is_from_walk() && source.len().is_some_and(|len| len > SMALL_LIMIT as u64) {
-        return Ok(Found::Other);
-    }
-    let contents = source.read_whole()?;
-    let blocks = pem_blocks(&contents);
-    if blocks > 1 && options.selection.may_be_many() {
-        let parts = parts_of_bundle(&loader.reader, &contents).about(path)?;
-        let all = parts.iter().map(|part| describe(loader, options, path, part));
-        return all.collect::<Result<_>>().map(Found::Facts);
-    } else if blocks > 1 {
-        loader.session.note("the file has several blocks; --recursive shows every key in it");
+        Ok(())
     }
 
-    let (failure, may_be_other) = match loader.reader.open(&contents) {
-        Err(error) => {
-            let is_no_key = blocks == 0 && matches!(error, Core(Error::MalformedKeyFile { .. }));
-            (Failure::from(error).about(path), is_no_key)
-        }
-        Ok(file) => match describe(loader, options, path, &file) {
-            Ok(facts) => return Ok(Found::Facts(vec![facts])),
-            // Some signatures, and some other files, have the length of a raw key.
-            Err(failure) if file.format() == Format::Raw => (failure, true),
-            Err(failure) => return Err(failure),
-        },
-    };
-    let named = loader.named.filter(|named| signatures::fits(*named, &contents));
-    match named.map_or_else(|| signatures::makers(&contents), |named| vec![named]) {
-        makers if blocks == 0 && !makers.is_empty() => {
-            Ok(Found::Facts(vec![Facts::of_signature(&makers, contents.len())]))
-        }
-        _ if may_be_other && input.is_from_walk() => Ok(Found::Other),
-        _ => Err(failure),
+    fn describe(
+        &mut self,
+        path: &Path,
+        namer: Namer,
+        item: qtesla_release::Result<Item<'_>>,
+    ) -> Result<Facts> {
+        let would_prompt = self.options.files.may_be_many() && !self.options.passphrase.is_given();
+        let (key, file) = match item {
+            Err(error) if matches!(error.problem, Problem::IsFolder) => {
+                return Err(Failure::from(error).help("--recursive takes the files in it"));
+            }
+            Err(error) => return Err(Failure::of(error, namer)),
+            Ok(Item::Signature { len, makers }) => return Ok(Facts::of_signature(&makers, len)),
+            Ok(Item::Certificate { facts, file }) => {
+                return Ok(Facts::of_foreign_certificate(&file, &facts));
+            }
+            Ok(Item::Locked(file)) if would_prompt => return Ok(Facts::of_locked_key(&file)),
+            Ok(Item::Locked(file)) => (self.loader.opener.open(path, &file)?, file),
+            Ok(Item::Key { key, file }) => (key, file),
+        };
+        self.loader.warn_about(path, &file, &key);
+        check_named(self.loader.named, [&key]).about(path)?;
+        Ok(Facts::of_key(&key, &file, self.loader.named.is_some()))
     }
-}
-
-/// The secret key of a PEM file, if it has one, then each public key and certificate.
-fn parts_of_bundle<'a>(
-    reader: &Reader<'a>,
-    contents: &[u8],
-) -> qtesla_hybrid::Result<Vec<KeyFile<'a>>> {
-    let is_present =
-        |file: &KeyFile<'_>| !matches!(file.key(), Err(Core(Error::WrongKeyKind { .. })));
-    let secret = reader.clone().kind(KeyKind::Secret).open(contents).ok();
-    let secret = secret.filter(|file| !file.is_certificate());
-    let public = reader.clone().kind(KeyKind::Public).open_all(contents)?;
-    Ok(secret.into_iter().chain(public).filter(is_present).collect())
-}
-
-fn describe(
-    loader: &mut Loader<'_>,
-    options: &Options,
-    path: &Path,
-    file: &KeyFile<'_>,
-) -> Result<Facts> {
-    let certificate = file.certificate().and_then(Certificate::parse);
-    let would_prompt = options.selection.may_be_many() && !options.passphrase.is_given();
-    Ok(match (file.key(), &certificate) {
-        (Err(Core(Error::PassphraseRequired)), _) if would_prompt => Facts::of_locked_key(file),
-        // Its signature may still be qTESLA's.
-        (Err(Core(Error::UnsupportedKey { .. })), Some(certificate)) => {
-            Facts::of_foreign_certificate(file, certificate)
-        }
-        _ => {
-            let key = loader.key_in(path, file)?;
-            loader.check_named([&key]).about(path)?;
-            Facts::of_key(&key, file, certificate.as_ref(), loader.named.is_some())
-        }
-    })
 }

@@ -1,0 +1,78 @@
+//! Progress bars, on standard error if that is a terminal.
+
+use std::collections::HashMap;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard};
+
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use qtesla_release::Progress;
+
+use super::names::shown;
+
+/// About a tenth of a second of hashing.
+const LONG_FILE: u64 = 32 << 20;
+
+/// Nothing if none is to be drawn.
+pub struct Bars(Option<Mutex<Screen>>);
+
+#[derive(Default)]
+struct Screen {
+    all: MultiProgress,
+    /// That of each long file, and under no name that of the count of files.
+    bars: HashMap<Option<PathBuf>, ProgressBar>,
+}
+
+impl Bars {
+    pub fn new(quiet: bool) -> Self {
+        Self((!quiet && io::stderr().is_terminal()).then(Mutex::default))
+    }
+
+    pub fn show(&self, progress: Progress<'_>) {
+        let Some(mut screen) = self.screen() else { return };
+        match progress {
+            Progress::Reading { file, done, total } if done >= LONG_FILE => {
+                let template = match total {
+                    Some(_) => "{msg:.30} {wide_bar} {bytes}/{total_bytes}, {eta} left",
+                    None => "{msg:.30} {spinner} {bytes}",
+                };
+                screen.bar(Some(file.into()), total, template).set_position(done);
+            }
+            Progress::Reading { .. } => {}
+            Progress::Closed { file } => drop(screen.bars.remove(&Some(file.into()))),
+            Progress::Files { done, total } if done == total => drop(screen.bars.remove(&None)),
+            Progress::Files { done, total } => {
+                let template = "{wide_bar} {pos}/{len} files, {eta} left";
+                screen.bar(None, Some(total as u64), template).set_position(done as u64);
+            }
+        }
+    }
+
+    /// Takes the bars off the screen while `print` runs.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        match self.screen() {
+            Some(screen) if !screen.bars.is_empty() => screen.all.suspend(print),
+            _ => print(),
+        }
+    }
+
+    /// Result lines then show the progress, until the next files are read.
+    pub fn clear(&self) {
+        self.screen().iter_mut().for_each(|screen| screen.bars.clear());
+    }
+
+    fn screen(&self) -> Option<MutexGuard<'_, Screen>> {
+        self.0.as_ref().map(|screen| screen.lock().expect("drawing does not panic"))
+    }
+}
+
+impl Screen {
+    fn bar(&mut self, file: Option<PathBuf>, total: Option<u64>, template: &str) -> &ProgressBar {
+        self.bars.entry(file).or_insert_with_key(|file| {
+            let style = ProgressStyle::with_template(template).expect("the templates are valid");
+            let bar = self.all.add(total.map_or_else(ProgressBar::no_length, ProgressBar::new));
+            let label = file.as_deref().map(shown).unwrap_or_default();
+            bar.with_style(style).with_message(label).with_finish(ProgressFinish::AndClear)
+        })
+    }
+}

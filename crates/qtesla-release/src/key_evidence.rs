@@ -1,0 +1,78 @@
+//! Whether a file holds a key, where a key would be lost, published or overlooked.
+
+use bstr::ByteSlice;
+use qtesla::keyfile::Format;
+use qtesla::keyfile::envelope::{is_text, to_utf8};
+use qtesla::{Config, Error, KeyKind, ParameterSet, Status};
+use qtesla_hybrid::{Key, Reader};
+use zeroize::Zeroizing;
+
+use crate::disk::Source;
+use crate::error::Result;
+
+/// No key, signature, policy or parameter file comes near this.
+pub const KEY_FILE_MIB: usize = 1;
+/// Room for as many certificates as a policy may have keys.
+pub const BUNDLE_MIB: usize = 32;
+/// On P-521, in base64 with line ends.
+const LONGEST_ECDSA_SIGNATURE: usize = 200;
+
+/// The contents, unless the file is too long for one key and does not start as a bundle of PEM does.
+pub fn read_if_keys(mut source: Source) -> Result<Option<Zeroizing<Vec<u8>>>> {
+    /// `openssl x509 -text` puts half as much before a p-III certificate.
+    const PREAMBLE: usize = 256 * 1024;
+    if source.len().is_none_or(|len| len <= (KEY_FILE_MIB as u64) << 20) {
+        return source.read_secret(KEY_FILE_MIB, |_| false).map(Some);
+    }
+    let start = Zeroizing::new(source.take(1024)?);
+    let has_block = |text: &[u8]| to_utf8(text).contains_str("-----BEGIN");
+    if !is_text(&start) || !has_block(&start) && !has_block(&Zeroizing::new(source.take(PREAMBLE)?))
+    {
+        return Ok(None);
+    }
+    Source::open_regular(&source.path)?.read_secret(BUNDLE_MIB, |_| false).map(Some)
+}
+
+/// A key that this library cannot use may still be somebody's only copy.
+pub fn holds_key(contents: &[u8]) -> bool {
+    let config = Config::new();
+    let reader = Reader::new(&config);
+    let is_raw_key_of = |set: &ParameterSet| {
+        // Nearly any bytes of the right length parse as a public key of a broken set.
+        let fits_public =
+            set.status() != Status::Broken && set.public_key_bytes() == contents.len();
+        (fits_public || set.secret_key_bytes() == contents.len())
+            && reader.clone().parameter_set(*set).open(contents).and_then(|file| file.key()).is_ok()
+    };
+    let text = to_utf8(contents);
+    let has = |part: &str| text.contains_str(part);
+    match reader.open(contents) {
+        Ok(file) if file.format() != Format::Raw => true,
+        // Other programs put signatures in such armour too.
+        _ if has("-----BEGIN") || has("KEY-----") => has("KEY-----") || has("KEY BLOCK-----"),
+        // Two integers in a sequence are how an RSA key starts, and all of an ECDSA signature.
+        Err(qtesla_hybrid::Error::Core(Error::UnsupportedKey { .. })) => {
+            contents.len() > LONGEST_ECDSA_SIGNATURE
+        }
+        _ => ParameterSet::all().iter().any(is_raw_key_of),
+    }
+}
+
+/// Whether `contents` are the secret half of one of `keys`, in PEM, DER or raw.
+pub fn holds_secret_of(keys: &[Key], contents: &[u8]) -> bool {
+    // Most files of a release are ruled out without being parsed.
+    let is_document = contents.starts_with(&[0x30]) || contents.contains_str("PRIVATE KEY");
+    keys.iter().any(|key| {
+        let set = key.algorithm().parameter_set();
+        let raw_set = set.filter(|set| set.secret_key_bytes() == contents.len());
+        if !is_document && raw_set.is_none() {
+            return false;
+        }
+        let config = Config::new();
+        let reader = Reader::new(&config).kind(KeyKind::Secret);
+        let reader = raw_set.into_iter().fold(reader, Reader::parameter_set);
+        let mut found =
+            reader.open_each(contents).into_iter().flatten().flat_map(|file| file.key());
+        found.any(|found| found.fingerprint() == key.fingerprint())
+    })
+}

@@ -1,0 +1,211 @@
+//! Making a file's signatures, and putting them in their places.
+
+use std::iter::zip;
+use std::path::{Path, PathBuf};
+
+use qtesla_hybrid::{Key, KeyId, MessageDigest};
+use zeroize::Zeroizing;
+
+use super::job::Job;
+use crate::disk::paths::is_standard_stream;
+use crate::error::{At, Problem, Result};
+use crate::outcome::Written;
+use crate::run::{Observer, Product};
+use crate::scope::signature_path;
+use crate::writing::{Access, Change, Clearance, IfExists, Inputs, Newcomer, Occupant, deliver};
+
+/// The keys that sign, all different.
+#[derive(Debug, Default)]
+pub struct SigningKeys {
+    pub(crate) keys: Vec<Key>,
+    /// Where each key came from.
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) other_secrets: Vec<PathBuf>,
+}
+
+/// How to sign.
+#[derive(Clone, Default)]
+pub struct SignOptions {
+    /// Names even a single key's signature by its fingerprint, so that others can sign in turn. An
+    /// existing list is then checked against its files and signed as it is.
+    pub adds: bool,
+    /// What becomes of a file in the way.
+    pub if_exists: IfExists,
+    /// Where a single signature goes, in place of `FILE.sig`.
+    pub out: Option<PathBuf>,
+    /// ML-DSA's context string.
+    pub context: Option<Vec<u8>>,
+    /// For qTESLA's test vectors, in place of fresh randomness.
+    pub randomness: Option<Zeroizing<[u8; 32]>>,
+}
+
+impl SigningKeys {
+    /// Adds the secret key that was read from `file`. No list will name that file.
+    pub fn add(&mut self, key: Key, file: &Path) -> Result<()> {
+        if let Some(twin) = self.keys.iter().position(|other| other.id() == key.id()) {
+            return Err(Problem::SameKey { first: self.files[twin].clone() }.at(file));
+        }
+        self.keys.push(key);
+        self.files.push(file.into());
+        Ok(())
+    }
+
+    /// Names another file that no list may name, such as a passphrase's.
+    pub fn add_secret_file(&mut self, file: &Path) {
+        self.other_secrets.push(file.into());
+    }
+
+    /// In the order that they were added.
+    pub fn keys(&self) -> &[Key] {
+        &self.keys
+    }
+}
+
+/// Where one key's signature of one file goes.
+pub struct Target<'a> {
+    pub key: &'a Key,
+    pub path: PathBuf,
+    /// Nothing for a stream.
+    pub occupant: Option<Occupant>,
+    /// Whether the occupant is this key's signature of the file as it is now.
+    pub is_signed: bool,
+    /// Whether it is this key's signature of the list that is being replaced.
+    pub is_superseded: bool,
+    signature: Option<Vec<u8>>,
+}
+
+pub struct Signing<'a> {
+    pub keys: &'a [Key],
+    pub options: &'a SignOptions,
+    /// Whether a valid signature stays, and is not made again.
+    pub keeps_valid: bool,
+}
+
+impl<'a> Signing<'a> {
+    pub fn new(keys: &'a SigningKeys, options: &'a SignOptions) -> Result<Self> {
+        if keys.keys.is_empty() {
+            return Err(Problem::NoKeys.into());
+        }
+        Ok(Self { keys: &keys.keys, options, keeps_valid: options.if_exists == IfExists::Keep })
+    }
+
+    /// The key in the name of `key`'s signatures, unless they are plain.
+    pub fn label(&self, key: &Key) -> Option<KeyId> {
+        (self.options.adds || self.keys.len() > 1).then(|| key.id())
+    }
+
+    /// One for each key.
+    pub fn targets(&self, file: &Path) -> Vec<Target<'a>> {
+        let target = |key| {
+            let path = match &self.options.out {
+                Some(out) => out.clone(),
+                None if is_standard_stream(file) => file.into(),
+                None => signature_path(file, self.label(key)),
+            };
+            let (is_signed, is_superseded) = (false, false);
+            Target { key, path, occupant: None, is_signed, is_superseded, signature: None }
+        };
+        self.keys.iter().map(target).collect()
+    }
+
+    /// Looks at what has each signature's name, and refuses what can never be displaced.
+    pub fn examine(&self, job: &mut Job<'_>, inputs: &Inputs<'_>) -> Result<()> {
+        let may_be_stream = self.options.out.is_some() || is_standard_stream(&job.path);
+        for target in &mut job.targets {
+            target.occupant = match may_be_stream && self.keys.len() == 1 {
+                true => Occupant::at(&target.path, inputs)?,
+                false => Some(Occupant::at_regular(&target.path, inputs)?),
+            };
+            // A signature that may stay is first verified, which is the cheaper test.
+            if let Some(old) = target.occupant.as_ref().filter(|_| !self.keeps_valid) {
+                old.clear(Newcomer::Signature { outdates: false }, IfExists::MoveAside)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds out which of the open jobs' signatures are there already, and makes those that are due.
+    pub fn sign(&self, jobs: &mut [Job<'_>]) {
+        for (seat, key) in self.keys.iter().enumerate() {
+            let mut occupied = open_targets(jobs, seat);
+            occupied.retain(|(_, target)| target.old_bytes().is_some());
+            let items =
+                occupied.iter().filter_map(|(digest, target)| Some((*digest, target.old_bytes()?)));
+            let results = key.verify_batch(&Vec::from_iter(items));
+            zip(occupied, results)
+                .for_each(|((_, target), result)| target.is_signed = result.is_ok());
+        }
+        for (seat, key) in self.keys.iter().enumerate() {
+            let is_due = |job: &&mut Job<'_>| job.is_open() && !self.keeps(&job.targets[seat]);
+            let due = Vec::from_iter(jobs.iter_mut().filter(is_due));
+            let digests = Vec::from_iter(due.iter().map(|job| read_digest(&job.digest)));
+            let signatures = match &self.options.randomness {
+                Some(r) => {
+                    digests.iter().map(|digest| key.sign_with_randomness(digest, r)).collect()
+                }
+                None => key.sign_batch(&digests),
+            };
+            for (job, signature) in zip(due, signatures) {
+                job.targets[seat].signature = job.attempt(|job| signature.at(&job.path));
+            }
+        }
+    }
+
+    /// Leave to write `target`, unless it stays or is a stream.
+    pub fn clear(&self, target: &Target<'_>) -> Result<Option<Clearance>> {
+        let newcomer = Newcomer::Signature { outdates: target.is_signed || target.is_superseded };
+        let occupant = target.occupant.as_ref().filter(|_| !self.keeps(target));
+        occupant.map(|occupant| occupant.clear(newcomer, self.options.if_exists)).transpose()
+    }
+
+    /// Writes one file's signatures. None gets its name until all are complete.
+    pub fn write(&self, targets: &[Target<'_>], observer: &dyn Observer) -> Result<Vec<Written>> {
+        let mut changes = Vec::new();
+        for target in targets {
+            changes.extend(self.clear(target)?.map(|leave| target.change(leave)).transpose()?);
+        }
+        changes.into_iter().try_for_each(|change| change.commit(observer))?;
+        targets.iter().map(|target| target.finish(observer)).collect()
+    }
+
+    fn keeps(&self, target: &Target<'_>) -> bool {
+        self.keeps_valid && target.is_signed
+    }
+}
+
+impl Target<'_> {
+    pub fn is_occupied(&self) -> bool {
+        self.occupant.as_ref().is_some_and(|occupant| !occupant.is_empty())
+    }
+
+    pub fn old_bytes(&self) -> Option<&[u8]> {
+        let lengths = self.key.algorithm().signature_bytes();
+        self.occupant.as_ref()?.bytes().filter(|bytes| lengths.contains(&bytes.len()))
+    }
+
+    pub fn change(&self, clearance: Clearance) -> Result<Change> {
+        let signature = self.signature.as_ref().expect("only a kept signature is not made");
+        Change::new(clearance, Access::Anyone, signature)
+    }
+
+    /// Delivers the signature if it goes to a stream. Any other has been committed.
+    pub fn finish(&self, observer: &dyn Observer) -> Result<Written> {
+        if let (None, Some(signature)) = (&self.occupant, &self.signature) {
+            deliver(&self.path, Product::Bytes(signature), observer)?;
+        }
+        let path = self.occupant.as_ref().map(|_| self.path.clone());
+        Ok(Written { key: self.key.clone(), path, is_new: self.signature.is_some() })
+    }
+}
+
+fn open_targets<'j, 'a>(
+    jobs: &'j mut [Job<'a>],
+    seat: usize,
+) -> Vec<(&'j MessageDigest, &'j mut Target<'a>)> {
+    let open = jobs.iter_mut().filter(|job| job.is_open());
+    open.map(|job| (read_digest(&job.digest), &mut job.targets[seat])).collect()
+}
+
+fn read_digest(digest: &Option<MessageDigest>) -> &MessageDigest {
+    digest.as_ref().expect("an open job has been read")
+}

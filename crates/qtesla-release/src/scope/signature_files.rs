@@ -1,0 +1,111 @@
+//! Telling signatures from the files that they sign, in a folder that holds both.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use qtesla_hybrid::{Algorithm, Key, KeyId, SignatureFile};
+
+use super::names::Input;
+use crate::disk::paths::{file_name, folder, is_draft, with_ending, without_old_ending};
+use crate::disk::{Identity, Source};
+use crate::error::{Problem, Result};
+use crate::outcome::{LeftOut, Origin};
+use crate::run::Run;
+
+pub fn signature_path(file: &Path, key: Option<KeyId>) -> PathBuf {
+    with_ending(file, &SignatureFile::ending(key))
+}
+
+/// Whether the file could be a signature or a damaged one: no text, and no longer than any.
+pub fn is_signature_like(path: &Path, keys: &[&Key]) -> bool {
+    /// Enough to tell a signature from text.
+    const SAMPLE: usize = 256;
+    let Ok(mut source) = Source::open_regular(path) else { return false };
+    let fits =
+        |algorithm: Algorithm| source.len() <= Some(*algorithm.signature_bytes().end() as u64);
+    if !keys.iter().map(|key| key.algorithm()).chain(Algorithm::all()).any(fits) {
+        return false;
+    }
+    source.take(SAMPLE).is_ok_and(|sample| {
+        // The sample may end within a character.
+        let cut = str::from_utf8(&sample).err().filter(|error| error.error_len().is_none());
+        let whole = cut.filter(|_| sample.len() == SAMPLE).map(|error| error.valid_up_to());
+        SignatureFile::could_be(&sample[..whole.unwrap_or(sample.len())])
+    })
+}
+
+/// What decides which names a run on single files leaves out.
+pub struct Sorting<'a> {
+    /// All keys of the run.
+    pub keys: &'a [&'a Key],
+    /// The signatures that it writes for each file, by the keys in their names.
+    pub writes: &'a [Option<KeyId>],
+    /// Whether it signs without verifying, and so must not vouch for any leftover.
+    pub only_signs: bool,
+    /// Whether a file counts once, however many links lead to its folder.
+    pub takes_once: bool,
+}
+
+/// A name in a folder, however the folder is spelt.
+type Spot<'a> = (u32, &'a [u8]);
+
+impl Sorting<'_> {
+    pub fn mark(&self, run: &Run<'_>, inputs: &mut [Input<'_>]) -> Result<()> {
+        let folders = folder_numbers(inputs)?;
+        let mut present = HashSet::<Spot<'_>>::new();
+        for (input, &folder) in inputs.iter_mut().zip(&folders) {
+            present.try_reserve(1)?;
+            let is_repeat = !present.insert((folder, file_name(input.path)));
+            let is_cut = matches!(input.obstacle, Some(error) if matches!(error.problem, Problem::TooManyLinks));
+            input.left_out = (is_cut || is_repeat && self.takes_once).then_some(LeftOut::Repeat);
+        }
+
+        let mut signed = HashSet::<Spot<'_>>::new();
+        let mut suspects = Vec::new();
+        for (input, &folder) in inputs.iter_mut().zip(&folders) {
+            let name = file_name(input.path);
+            let current = without_old_ending(name);
+            let subject = SignatureFile::subjects(current)
+                .find(|&(subject, _)| present.contains(&(folder, subject)));
+            if let Some((subject, key)) = subject {
+                signed.insert((folder, subject));
+                let is_output = current == name && self.writes.contains(&key);
+                suspects.push((input, folder, LeftOut::Signature, is_output));
+            } else if input.origin == Origin::Walk && is_draft(input.path) {
+                suspects.push((input, folder, LeftOut::Leftover, self.only_signs));
+            }
+        }
+
+        run.for_each(&mut suspects, |(input, folder, reason, needs_no_evidence)| {
+            let path = input.path;
+            let has_signature = |key| signature_path(path, key).exists();
+            let is_signed = || {
+                signed.contains(&(*folder, file_name(path)))
+                    || has_signature(None)
+                    || self.keys.iter().any(|key| has_signature(Some(key.id())))
+            };
+            let is_evident =
+                *needs_no_evidence && path.is_file() || is_signature_like(path, self.keys);
+            if is_evident && !is_signed() {
+                input.left_out = Some(*reason);
+            }
+        });
+        Ok(())
+    }
+}
+
+/// For each input, a number that is the same for all spellings of its folder.
+fn folder_numbers(inputs: &[Input<'_>]) -> Result<Vec<u32>> {
+    let mut by_spelling = HashMap::new();
+    let mut by_identity = HashMap::new();
+    let mut numbers = Vec::new();
+    numbers.try_reserve_exact(inputs.len())?;
+    for input in inputs {
+        let (spelling, next) = (folder(input.path), by_spelling.len() as u32);
+        by_spelling.try_reserve(1)?;
+        numbers.push(*by_spelling.entry(spelling.as_os_str()).or_insert_with(|| {
+            Identity::at(spelling).map_or(next, |found| *by_identity.entry(found).or_insert(next))
+        }));
+    }
+    Ok(numbers)
+}
