@@ -55,7 +55,9 @@ pub enum Problem {
     #[error("standard input has no signatures beside it")]
     StandardInput,
 
-    #[error("there are no files: the folder or the list is empty, or all that it has is left out")]
+    #[error(
+        "there are no files: none is named or found, apart from signatures and the list itself"
+    )]
     NoFiles,
     #[error("this makes over 4,000,000 names or 256 MiB of them, which is the limit")]
     TooManyNames,

@@ -187,7 +187,7 @@ impl Work for Files<'_> {
         })
     }
 
-    fn see(&self, job: &mut Job<'_>, piece: &[u8], _: bool) -> Result<()> {
+    fn see(&self, job: &mut Job<'_>, piece: &[u8], _: u64) -> Result<()> {
         job.message.as_mut().map_or(Ok(()), |message| message.append(piece))
     }
 

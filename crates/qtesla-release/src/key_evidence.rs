@@ -1,10 +1,10 @@
 //! Whether a file holds a key, where a key would be lost, published or overlooked.
 
 use bstr::ByteSlice;
-use qtesla::keyfile::Format;
 use qtesla::keyfile::envelope::{is_text, to_utf8};
+use qtesla::keyfile::{Fingerprint, Format};
 use qtesla::{Config, Error, KeyKind, ParameterSet, Status};
-use qtesla_hybrid::{Key, Reader};
+use qtesla_hybrid::{Key, KeyFile, Reader};
 use zeroize::Zeroizing;
 
 use crate::disk::Source;
@@ -58,21 +58,28 @@ pub fn holds_key(contents: &[u8]) -> bool {
     }
 }
 
-/// Whether `contents` are the secret half of one of `keys`, in PEM, DER or raw.
-pub fn holds_secret_of(keys: &[Key], contents: &[u8]) -> bool {
-    // Most files of a release are ruled out without being parsed.
-    let is_document = contents.starts_with(&[0x30]) || contents.contains_str("PRIVATE KEY");
-    keys.iter().any(|key| {
-        let set = key.algorithm().parameter_set();
-        let raw_set = set.filter(|set| set.secret_key_bytes() == contents.len());
-        if !is_document && raw_set.is_none() {
-            return false;
-        }
-        let config = Config::new();
-        let reader = Reader::new(&config).kind(KeyKind::Secret);
-        let reader = raw_set.into_iter().fold(reader, Reader::parameter_set);
-        let mut found =
-            reader.open_each(contents).into_iter().flatten().flat_map(|file| file.key());
-        found.any(|found| found.fingerprint() == key.fingerprint())
-    })
+/// Whether a piece of a file, `offset` bytes in, is reason to parse the file for secret keys.
+pub fn may_show_secret(keys: &[Key], piece: &[u8], offset: u64) -> bool {
+    let is_der_or_utf16 = matches!(piece, [0x30 | 0xfe | 0xff, ..]);
+    let is_raw = raw_sets(keys, piece.len()).next().is_some();
+    offset == 0 && (is_der_or_utf16 || is_raw)
+        || offset < (KEY_FILE_MIB as u64) << 20 && piece.contains_str("PRIVATE KEY")
+}
+
+/// Each secret key in `contents`: its fingerprint, or nothing if it is encrypted. A raw key is
+/// found only in the sets of `keys`.
+pub fn secrets_in(contents: &[u8], keys: &[Key]) -> Vec<Option<Fingerprint>> {
+    let config = Config::new();
+    let reader = Reader::new(&config).kind(KeyKind::Secret);
+    let reader = raw_sets(keys, contents.len()).take(1).fold(reader, Reader::parameter_set);
+    let fingerprint = |file: KeyFile<'_>| match file.is_encrypted() {
+        true => Some(None),
+        false => Some(Some(file.key().ok()?.fingerprint())),
+    };
+    reader.open_each(contents).into_iter().flatten().filter_map(fingerprint).collect()
+}
+
+fn raw_sets(keys: &[Key], len: usize) -> impl Iterator<Item = ParameterSet> {
+    let sets = keys.iter().filter_map(|key| key.algorithm().parameter_set());
+    sets.filter(move |set| set.secret_key_bytes() == len)
 }

@@ -45,6 +45,8 @@ pub enum Notice {
     NotTrusted(Error),
     /// A key was taken from this certificate, whose chain, dates and signature were not checked.
     UncheckedCertificate(PathBuf),
+    /// This file of a new list holds a secret key, though none that is known to sign the list.
+    SecretKeyListed(PathBuf),
 }
 
 /// How far a run is.

@@ -6,7 +6,8 @@ use clap::{ArgGroup, Args};
 use qtesla_release::{Trust, TrustOptions};
 
 use super::sets::{KeySet, check_named};
-use crate::report::failure::{Context, Result};
+use crate::report::failure::{Context, Failure, Result};
+use crate::report::names::name;
 use crate::session::{Session, Settings};
 
 #[derive(Args)]
@@ -45,7 +46,13 @@ impl PublicKeys {
             is_for_migration,
         };
         let trust = match &self.policy {
-            Some(file) => session.run(settings).load_policy(file, &options)?,
+            Some(file) => session.run(settings).load_policy(file, &options).map_err(|error| {
+                let is_of_key = error.path.as_ref().is_some_and(|path| path != file);
+                let mut failure = Failure::from(error);
+                let source = format!("{} names this key, relative to its own folder", name(file));
+                failure.help = failure.help.or(is_of_key.then_some(source));
+                failure
+            })?,
             None => session.run(settings).load_keys(&self.public, &self.trusted, &options)?,
         };
         let keys = || trust.policy().keys();

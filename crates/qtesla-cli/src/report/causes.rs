@@ -131,7 +131,12 @@ pub fn no_signature(file: &Path, refusal: &Refusal, trust: &Trust) -> Failure {
         }
         None => (name(None), "nor is there one under a trusted key's short fingerprint".into()),
     };
-    Failure::new(format!("{usual}: No such file or directory")).help(help)
+    let other_cause = match file.extension().is_some_and(|ending| ending == "sig") {
+        true => "if this is itself a signature, the file that it signs is missing",
+        false => "if a signed list covers the file, name that with --manifest",
+    };
+    Failure::new(format!("{usual}: No such file or directory"))
+        .help(format!("{help}; {other_cause}"))
 }
 
 pub fn mismatch(mismatch: Mismatch, file: &Path, list: &Path) -> String {

@@ -148,7 +148,8 @@ impl From<qtesla_hybrid::Error> for Failure {
         match error {
             Core(error) => error.into(),
             // It may quote the policy's text.
-            InvalidPolicy { .. } => Self::new(escaped(failure.message.as_bytes(), &['\\'])),
+            InvalidPolicy { .. } => Self::new(escaped(failure.message.as_bytes(), &['\\']))
+                .help("a policy has `threshold = N` first, then for each signer `[[signer]]`, a name and keys"),
             Forgeable { .. } => {
                 failure.help("check the files in some other way, then sign them with `qtesla sign`")
             }

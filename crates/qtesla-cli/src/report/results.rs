@@ -154,7 +154,7 @@ impl<'a> Results<'a> {
         self.trust.is_some_and(|trust| !trust.is_short_form())
     }
 
-    fn failure(&self, error: qtesla_release::Error, origin: Origin) -> Failure {
+    fn failure(&self, error: qtesla_release::Error, file: &Path, origin: Origin) -> Failure {
         let hint =
             error.path.as_deref().filter(|_| origin == Origin::NamesFile).and_then(spacing_hint);
         match (&error.problem, &error.path, self.trust) {
@@ -164,7 +164,7 @@ impl<'a> Results<'a> {
             (Problem::StandardInput, ..) => {
                 Failure::from(error).help("name the signature with --sig")
             }
-            (Problem::IsFolder, Some(path), _) if origin != Origin::Walk && path.is_dir() => {
+            (Problem::IsFolder, Some(path), _) if path == file && self.list.is_none() => {
                 Failure::from(error).help("--recursive takes the files in it")
             }
             _ => hint.into_iter().fold(Failure::of(error, Namer::of(origin)), Failure::help),
@@ -188,9 +188,10 @@ impl Observer for Results<'_> {
             Outcome::Mismatch(mismatch) => {
                 ("failed", self.list.map(|list| causes::mismatch(*mismatch, file, list)))
             }
-            Outcome::Error(error) => {
-                ("error", Some(failure.insert(self.failure(error.clone(), origin)).message.clone()))
-            }
+            Outcome::Error(error) => (
+                "error",
+                Some(failure.insert(self.failure(error.clone(), file, origin)).message.clone()),
+            ),
             Outcome::Signed(signatures) | Outcome::Migrated { signatures, .. }
                 if !signatures.iter().any(|signature| signature.is_new) =>
             {
@@ -219,6 +220,13 @@ impl Observer for Results<'_> {
             None => self.success_text(&outcome).map_or(Ok(()), |text| say(&text))?,
         }
         failure.iter().for_each(console::report);
+        let is_lone = origin == Origin::Given && self.list.is_none();
+        if is_lone
+            && matches!(outcome, Outcome::Verified(_))
+            && file.to_string_lossy().ends_with("SUMS")
+        {
+            self.voice.note("if that is a checksum list, only --manifest checks the files in it");
+        }
         Ok(())
     }
 

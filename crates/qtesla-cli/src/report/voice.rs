@@ -60,6 +60,9 @@ impl Observer for Voice {
                 Notice::MovedAside { from, to } => {
                     format!("{} held something else, which is now {}", shown(&from), shown(&to))
                 }
+                Notice::SecretKeyListed(path) => {
+                    format!("{}: this holds a secret key, which the release would publish", shown(&path))
+                }
                 Notice::NotTrusted(error) => format!("not trusted: {}", Failure::from(error).message),
                 Notice::UncheckedCertificate(path) => format!(
                     "{}: took the key from this certificate; no chain, date or signature was checked",

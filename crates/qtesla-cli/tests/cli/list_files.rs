@@ -62,14 +62,19 @@ fn a_list_never_publishes_the_key_that_signs_it() {
         sandbox.write("d/copy", golden(ending));
         sandbox.run(SIGN).fails("d/copy: this holds a secret");
     }
+    sandbox.write("d/copy", [golden("pub.pem").repeat(5), golden("key.pem")].concat());
+    sandbox.run(SIGN).fails("d/copy: this holds a secret");
     sandbox.write("d/copy", golden("pbkdf2.pem"));
+    sandbox.write("d/twin", golden("pbkdf2.pem"));
     sandbox.write("d/pass", "golden passphrase");
     let outcome = sandbox.run("sign --key d/copy --passphrase-file d/pass --manifest d/SUMS ./d");
     outcome.fails("d/copy: this holds a secret").tells("d/pass: this holds a secret");
+    outcome.tells("error: ./d/twin");
     assert!(sandbox.read("d/SUMS") == list);
 
-    sandbox.write("d/copy", golden("pub.pem"));
-    sandbox.run(SIGN).succeeds();
+    sandbox.run("keygen --out d/other --params Ed25519").succeeds();
+    sandbox.run(SIGN).succeeds().tells("warning: d/other.key: this holds a secret key");
+    sandbox.run("sign --add --key d/other.key --manifest d/SUMS").fails("must not be published");
 }
 
 #[test]
@@ -88,6 +93,15 @@ fn an_old_list_is_destroyed_only_by_the_key_that_signed_it() {
     }
     sandbox.shell("rm d/*.old-1").succeeds();
     sandbox.run("verify -q --pub bob.pub --manifest d/SUMS --strict").succeeds().tells_nothing();
+}
+
+#[test]
+fn a_link_to_another_release_s_list_does_not_outdate_it() {
+    let sandbox = release();
+    let old = sandbox.read("d/SUMS");
+    sandbox.shell("ln -s SUMS d/LATEST; ln -s SUMS.sig d/LATEST.sig").succeeds();
+    sandbox.run("sign --key k.key --manifest d/LATEST d/a").succeeds().tells("d/SUMS.sig.old-1");
+    assert!(sandbox.read("d/SUMS.old-1") == old);
 }
 
 #[test]

@@ -202,6 +202,8 @@ fn status_0_needs_a_file_that_was_checked() {
     sandbox.write("d/b", "b");
     sandbox.run(&format!("{VERIFY} --ignore-missing")).succeeds().tells("not checked: 2");
     sandbox.run(&format!("{VERIFY} --ignore-missing d/a d/b")).exits(1).mentions("d/a: FAILED");
+    symlink("nowhere", sandbox.path("d/a")).unwrap();
+    sandbox.run(&format!("{VERIFY} --ignore-missing")).exits(1).mentions("d/a: FAILED");
 }
 
 #[test]

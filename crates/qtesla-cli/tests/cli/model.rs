@@ -64,8 +64,7 @@ fn model(case: &Case) -> Verdict {
     let found = unlisted.filter(|name| !name.ends_with('/') && (case.strict || in_folder(name)));
     let mut results = BTreeMap::new();
     for name in promised.chain(found).chain(&case.files) {
-        let is_there = case.now.get(name).is_some_and(Option::is_some)
-            || case.now.contains_key(&format!("{name}/"));
+        let is_there = case.now.contains_key(name) || case.now.contains_key(&format!("{name}/"));
         let is_listed = case.listed.contains_key(name);
         let is_ignored =
             case.ignore_missing && is_listed && !is_there && !case.files.contains(name);

@@ -64,6 +64,8 @@ fn too_few_give_1_and_no_signature_at_all_gives_2() {
     verify().exits(1).mentions("by other keys");
     sandbox.run("sign --add --key Ed25519.key d/a").succeeds();
     verify().exits(1).mentions("only \"second\" signed it");
+    sandbox.run("sign --key Ed25519.key d/a").succeeds();
+    verify().exits(1).never_shows("does not verify");
     sandbox.run("sign --key ECDSA-P-256.key d/a").succeeds();
     verify().succeeds().prints("d/a: OK, signed by \"second\" and \"third\"\n");
 

@@ -42,7 +42,7 @@ impl Hash {
 }
 
 impl Checksum {
-    /// Nothing unless `bytes` are as long as the checksums of some [`Hash`].
+    /// Nothing unless `bytes` are as long as the checksums of one of the hashes.
     pub fn new(bytes: &[u8]) -> Option<Self> {
         Some(Self { hash: Hash::with_bits(8 * bytes.len())?, bytes: bytes.into() })
     }

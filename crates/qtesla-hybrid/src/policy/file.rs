@@ -42,7 +42,9 @@ impl Policy {
     ) -> Result<Self, E> {
         let written = parse(file)?;
         let threshold = usize::try_from(written.threshold.unwrap_or(1)).unwrap_or(0);
-        let named = |WrittenSigner { name, keys }| (name.unwrap_or_else(|| keys.join("+")), keys);
+        let named = |WrittenSigner { name, keys }| {
+            (name.filter(|name| !name.is_empty()).unwrap_or_else(|| keys.join("+")), keys)
+        };
         let written = Vec::from_iter(written.signer.into_iter().map(named));
         check_counts(written.iter().map(|(name, paths)| (&**name, paths.len())), threshold)?;
 

@@ -55,9 +55,9 @@ impl Policy {
         cases.iter().map(|case| self.verdict(case)).collect()
     }
 
-    /// A key's own file comes first, so that the plain one is left for a key that has no other.
+    /// The plain file comes first, so that a refusal does not blame it on a key that never made it.
     fn try_files(&self, cases: &mut [&mut Case<'_>], is_round2: bool) {
-        for is_keyed in [true, false] {
+        for is_keyed in [false, true] {
             for (seat, member) in self.members.iter().enumerate() {
                 let mut trials = Vec::new();
                 for (index, case) in cases.iter().enumerate() {

@@ -118,7 +118,7 @@ impl Checking<'_> {
     /// Whether ignoring what is missing would leave nothing to check.
     pub fn finds_nothing(&self, subjects: &Subjects<'_>) -> bool {
         let is_ignored = |name: &Name| {
-            !path_beside(self.list_path, name).exists()
+            path_beside(self.list_path, name).symlink_metadata().is_err()
                 && self.finding(name, None) == Finding::Missing(None)
         };
         self.ignores_missing
@@ -164,6 +164,7 @@ impl Checking<'_> {
         Outcome::Mismatch(match finding.unwrap_or(Finding::Unlisted(None)) {
             Finding::Matches => return Outcome::Matches(self.approval.clone()),
             Finding::NoUsableHash => return Problem::NoUsableHash.at(&job.path).into(),
+            Finding::Missing(_) if job.path.is_symlink() => Mismatch::NotRegular,
             Finding::Missing(None) if self.ignores_missing && !job.is_required => {
                 return Outcome::LeftOut(LeftOut::Absent);
             }

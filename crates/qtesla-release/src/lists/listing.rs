@@ -4,21 +4,23 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use bstr::ByteSlice;
-use qtesla_hybrid::{Checksum, Checksummer, Hash, Key, MessageHasher, Name};
+use qtesla_hybrid::{Checksum, Checksummer, Hash, MessageHasher, Name};
+use zeroize::Zeroizing;
 
 use crate::disk::descriptor::{STDERR, STDOUT};
 use crate::disk::paths::file_name;
-use crate::disk::{Identity, Nature, Place};
+use crate::disk::{Identity, Nature, Place, Source};
 use crate::error::{Problem, Result};
-use crate::key_evidence::holds_secret_of;
+use crate::key_evidence::{may_show_secret, read_if_keys, secrets_in};
 use crate::outcome::{LeftOut, Origin, Outcome};
 use crate::pipeline::{self, Job, Opened, SigningKeys, Work};
-use crate::run::{Ledger, Run};
+use crate::run::{Ledger, Notice, Observer, Run};
 use crate::scope::Input;
 
 pub struct Listing<'a> {
     hash: Hash,
-    keys: &'a [Key],
+    keys: &'a SigningKeys,
+    observer: &'a dyn Observer,
     secrets: Vec<Identity>,
     /// The files that standard output and error go to, which would change after they were hashed.
     outputs: Vec<Identity>,
@@ -33,14 +35,14 @@ pub struct Line<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub fn new(list: &Path, keys: &'a SigningKeys) -> Result<Self> {
-        let secrets = keys.files.iter().chain(&keys.other_secrets);
+    pub fn new(list: &Path, keys: &'a SigningKeys, observer: &'a dyn Observer) -> Result<Self> {
         let streams = [STDOUT, STDERR].map(|number| Identity::of(list, &Place::Descriptor(number)));
         let is_stored = |found: &Identity| found.nature == Nature::Stored;
         Ok(Self {
             hash: hash_named_by(list)?,
-            keys: &keys.keys,
-            secrets: secrets.filter_map(|path| Identity::of_input(path)).collect(),
+            keys,
+            observer,
+            secrets: keys.secret_files().filter_map(Identity::of_input).collect(),
             outputs: streams.into_iter().flatten().filter(is_stored).collect(),
         })
     }
@@ -74,16 +76,19 @@ impl<'a> Listing<'a> {
 
 /// So that `sha256sum -c SHA256SUMS` works.
 fn hash_named_by(list: &Path) -> Result<Hash> {
-    let name = file_name(list).to_ascii_lowercase().replace("sha-", "sha");
+    const OTHERS: [&str; 8] =
+        ["md5sum", "sha1sum", "sha224", "sha3-", "sha512-224", "sha512-256", "b2sum", "b3sum"];
+    let name = file_name(list).to_ascii_lowercase().replace("_", "-").replace("sha-", "sha");
     let has = |word: &str| name.contains_str(word);
-    let named = [("sha512", Hash::Sha512), ("sha384", Hash::Sha384), ("sha256", Hash::Sha256)];
-    match named.into_iter().find(|(word, _)| has(word)) {
-        Some((_, hash)) => Ok(hash),
-        None if ["md5sum", "sha1sum", "sha224sum", "b2sum", "b3sum"].into_iter().any(has) => {
-            Err(Problem::ListNamesOtherHash.at(list))
-        }
-        None => Ok(Hash::Sha512),
+    if OTHERS.into_iter().any(has) {
+        return Err(Problem::ListNamesOtherHash.at(list));
     }
+    let named = [("sha512", Hash::Sha512), ("sha384", Hash::Sha384), ("sha256", Hash::Sha256)];
+    Ok(named.into_iter().find(|(word, _)| has(word)).map_or(Hash::Sha512, |(_, hash)| hash))
+}
+
+fn stored(path: &Path) -> Option<Zeroizing<Vec<u8>>> {
+    Source::open_regular(path).and_then(read_if_keys).ok()?
 }
 
 impl Work for Listing<'_> {
@@ -106,10 +111,22 @@ impl Work for Listing<'_> {
         }
     }
 
-    /// A copy of a key is as bad as its own file. The first piece holds any one key.
-    fn see(&self, job: &mut Job<'_>, piece: &[u8], is_first: bool) -> Result<()> {
-        if is_first && holds_secret_of(self.keys, piece) {
+    /// A copy of the signing key is as bad as its own file. Another key may be test data.
+    fn see(&self, job: &mut Job<'_>, piece: &[u8], offset: u64) -> Result<()> {
+        if job.was_searched || !may_show_secret(&self.keys.keys, piece, offset) {
+            return Ok(());
+        }
+        job.was_searched = true;
+        let Some(contents) = stored(&job.path) else { return Ok(()) };
+        let found = secrets_in(&contents, &self.keys.keys);
+        let is_ours = |secret: &Option<_>| match secret {
+            Some(fingerprint) => self.keys.keys.iter().any(|key| key.fingerprint() == *fingerprint),
+            None => self.keys.files.iter().any(|file| stored(file).as_ref() == Some(&contents)),
+        };
+        if found.iter().any(is_ours) {
             return Err(Problem::SecretListed.at(&job.path));
+        } else if !found.is_empty() {
+            self.observer.notice(Notice::SecretKeyListed(job.path.to_path_buf()));
         }
         Ok(())
     }

@@ -47,8 +47,10 @@ impl Run<'_> {
             Release { run: self, folder: &folder, signing, keys: keys.keys.iter().collect() };
         let mut ledger = self.ledger();
         match options.adds {
-            true => release.add_signatures(&scope, &mut ledger)?,
-            false => release.write(&Listing::new(path, keys)?, &scope, &mut ledger)?,
+            true => release.add_signatures(keys, &scope, &mut ledger)?,
+            false => {
+                release.write(&Listing::new(path, keys, self.observer)?, &scope, &mut ledger)?
+            }
         }
         ledger.close()
     }
@@ -68,10 +70,21 @@ struct Pair<'a> {
 }
 
 impl<'a> Release<'a> {
-    fn add_signatures(&self, scope: &Scope, ledger: &mut Ledger<'_>) -> Result<()> {
+    fn add_signatures(
+        &self,
+        keys: &SigningKeys,
+        scope: &Scope,
+        ledger: &mut Ledger<'_>,
+    ) -> Result<()> {
         let path = self.folder.list;
         let text = Source::open_regular(path)?.read_list()?;
         let list = ChecksumList::parse(&text).at(path)?;
+        let is_listed = |path: &Path| {
+            self.folder.name_of(path).is_some_and(|name| list.position(&name).is_some())
+        };
+        if let Some(secret) = keys.secret_files().find(|file| is_listed(file)) {
+            return Err(Problem::SecretListed.at(secret));
+        }
         let mut subjects = Subjects::new(&list, self.folder, true);
         let is_signature = |name: &Name| {
             self.folder.role(name) == Some(Own::Signature)
@@ -90,8 +103,6 @@ impl<'a> Release<'a> {
             return Err(Problem::Changed.at(path));
         }
         let Pair { mut job, .. } = self.examine(&Inputs::new(self.run, &[]))?;
-        let is_listed =
-            |path| self.folder.name_of(path).is_some_and(|name| list.position(&name).is_some());
         if let Some(target) = job.targets.iter().find(|target| is_listed(&target.path)) {
             return Err(Problem::IsInput.at(&target.path));
         }
@@ -229,7 +240,8 @@ impl<'a> Release<'a> {
 
         // An old list and its signatures are of use only together. So they are destroyed together,
         // if these keys made them all, or else they are all kept.
-        let outdates = self.is_outdated(&old, &job)?;
+        // A link may lead to another release's list, which this one does not outdate.
+        let outdates = !list.path.is_symlink() && self.is_outdated(&old, &job)?;
         let leave = list.clear(Newcomer::List { outdates }, self.signing.options.if_exists)?;
         let mut changes = vec![Change::new(leave, Access::Anyone, text)?];
         for target in &mut job.targets {

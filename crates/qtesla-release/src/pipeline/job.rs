@@ -9,7 +9,7 @@ use qtesla_hybrid::{
     Approval, Checksum, Checksummer, MessageDigest, MessageHasher, Name, SignatureFile,
 };
 
-use super::signing::Target;
+use super::target::Target;
 use crate::disk::Source;
 use crate::error::{At, Error, Problem, Result};
 use crate::outcome::{Origin, Outcome};
@@ -28,6 +28,8 @@ pub struct Job<'a> {
     pub entry: Option<Name>,
     /// Whether the caller named it, so that it may not be missing.
     pub is_required: bool,
+    /// Whether it has been searched for secret keys.
+    pub was_searched: bool,
     /// The signatures that it has.
     pub signatures: Vec<SignatureFile>,
     /// The signatures that it is to get.
@@ -49,8 +51,8 @@ pub trait Work: Sync {
     /// Refuses what it can before the file is read, which may take long.
     fn open(&self, job: &mut Job<'_>) -> Result<Opened<'_>, Outcome>;
 
-    /// Sees each piece of the file.
-    fn see(&self, _job: &mut Job<'_>, _piece: &[u8], _is_first: bool) -> Result<()> {
+    /// Sees each piece of the file, and where it starts.
+    fn see(&self, _job: &mut Job<'_>, _piece: &[u8], _offset: u64) -> Result<()> {
         Ok(())
     }
 
@@ -81,6 +83,7 @@ impl<'a> Job<'a> {
             waits: false,
             entry: None,
             is_required: false,
+            was_searched: false,
             signatures: Vec::new(),
             targets: Vec::new(),
             message: None,

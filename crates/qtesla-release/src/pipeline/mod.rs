@@ -3,6 +3,7 @@
 mod job;
 mod reading;
 mod signing;
+mod target;
 mod verifying;
 
 use std::sync::atomic::AtomicUsize;

@@ -102,7 +102,7 @@ impl<'a, 'j, 'w> Reading<'a, 'j, 'w> {
                 source.check_unchanged()?;
             }
             hasher.reserve(len as u64).at(&source.path)?;
-            work.see(job, &buffer[..len], *done == 0)?;
+            work.see(job, &buffer[..len], *done)?;
             checksummer.update(&buffer[..len]);
             Ok(len)
         });

@@ -7,12 +7,13 @@ use qtesla_hybrid::{Key, KeyId, MessageDigest};
 use zeroize::Zeroizing;
 
 use super::job::Job;
+use super::target::Target;
 use crate::disk::paths::is_standard_stream;
 use crate::error::{At, Problem, Result};
 use crate::outcome::Written;
-use crate::run::{Observer, Product};
+use crate::run::Observer;
 use crate::scope::signature_path;
-use crate::writing::{Access, Change, Clearance, IfExists, Inputs, Newcomer, Occupant, deliver};
+use crate::writing::{Clearance, IfExists, Inputs, Newcomer, Occupant};
 
 /// The keys that sign, all different.
 #[derive(Debug, Default)]
@@ -20,7 +21,7 @@ pub struct SigningKeys {
     pub(crate) keys: Vec<Key>,
     /// Where each key came from.
     pub(crate) files: Vec<PathBuf>,
-    pub(crate) other_secrets: Vec<PathBuf>,
+    other_secrets: Vec<PathBuf>,
 }
 
 /// How to sign.
@@ -59,19 +60,10 @@ impl SigningKeys {
     pub fn keys(&self) -> &[Key] {
         &self.keys
     }
-}
 
-/// Where one key's signature of one file goes.
-pub struct Target<'a> {
-    pub key: &'a Key,
-    pub path: PathBuf,
-    /// Nothing for a stream.
-    pub occupant: Option<Occupant>,
-    /// Whether the occupant is this key's signature of the file as it is now.
-    pub is_signed: bool,
-    /// Whether it is this key's signature of the list that is being replaced.
-    pub is_superseded: bool,
-    signature: Option<Vec<u8>>,
+    pub(crate) fn secret_files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().chain(&self.other_secrets).map(PathBuf::as_path)
+    }
 }
 
 pub struct Signing<'a> {
@@ -102,8 +94,7 @@ impl<'a> Signing<'a> {
                 None if is_standard_stream(file) => file.into(),
                 None => signature_path(file, self.label(key)),
             };
-            let (is_signed, is_superseded) = (false, false);
-            Target { key, path, occupant: None, is_signed, is_superseded, signature: None }
+            Target::new(key, path)
         };
         self.keys.iter().map(target).collect()
     }
@@ -170,31 +161,6 @@ impl<'a> Signing<'a> {
 
     fn keeps(&self, target: &Target<'_>) -> bool {
         self.keeps_valid && target.is_signed
-    }
-}
-
-impl Target<'_> {
-    pub fn is_occupied(&self) -> bool {
-        self.occupant.as_ref().is_some_and(|occupant| !occupant.is_empty())
-    }
-
-    pub fn old_bytes(&self) -> Option<&[u8]> {
-        let lengths = self.key.algorithm().signature_bytes();
-        self.occupant.as_ref()?.bytes().filter(|bytes| lengths.contains(&bytes.len()))
-    }
-
-    pub fn change(&self, clearance: Clearance) -> Result<Change> {
-        let signature = self.signature.as_ref().expect("only a kept signature is not made");
-        Change::new(clearance, Access::Anyone, signature)
-    }
-
-    /// Delivers the signature if it goes to a stream. Any other has been committed.
-    pub fn finish(&self, observer: &dyn Observer) -> Result<Written> {
-        if let (None, Some(signature)) = (&self.occupant, &self.signature) {
-            deliver(&self.path, Product::Bytes(signature), observer)?;
-        }
-        let path = self.occupant.as_ref().map(|_| self.path.clone());
-        Ok(Written { key: self.key.clone(), path, is_new: self.signature.is_some() })
     }
 }
 
