@@ -96,7 +96,7 @@ def test_the_program_prints_json_or_text_and_sets_its_status(program):
     assert not Path("lab-results").exists()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_parameter_file_reads_however_it_was_saved(encoding):
     Path("mine.toml").write_bytes(FILE.replace("\n", "\r\n").encode(encoding))
     assert run("check", "--params", "mine.toml")["params"] == HOSTILE

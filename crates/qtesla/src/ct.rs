@@ -26,7 +26,7 @@ pub enum Public {
     KeyValidity,
     /// Whether a key file carries the marks of PEM or DER, which no honest raw key does; and the
     /// text of a PEM file, all but its Base64 digits.
-    #[cfg(any(feature = "keyfile", feature = "paramfile"))]
+    #[cfg(feature = "keyfile")]
     FileFormat,
 }
 
@@ -45,10 +45,4 @@ pub fn declassify_all<T>(values: &mut [T], _: Public) {
         // Outside valgrind there is nobody to tell.
         let _ = mark_memory(values.as_mut_ptr().cast(), size_of_val(values), MemState::Defined);
     }
-}
-
-/// Compares without stopping at the first difference.
-pub fn equal(left: &[u8], right: &[u8]) -> bool {
-    let difference = left.iter().zip(right).fold(0, |bits, (x, y)| bits | (x ^ y));
-    (left.len() == right.len()) & (core::hint::black_box(difference) == 0)
 }

@@ -2,24 +2,16 @@
 
 use alloc::vec::Vec;
 
+use encoding_rs::Encoding;
 use zeroize::Zeroizing;
 
+#[cfg(feature = "keyfile")]
 use crate::ct::{Public, declassify};
 
-/// Drops a byte-order mark and turns UTF-16 into UTF-8. Other bytes pass through.
-///
-/// Without a mark, UTF-16 shows itself by the zero halves of its first two characters.
+/// Decodes what has a byte-order mark. Other bytes pass through, since a list's names may be any.
 pub fn to_utf8(file: &[u8]) -> Zeroizing<Vec<u8>> {
-    match file {
-        [0xef, 0xbb, 0xbf, rest @ ..] => Zeroizing::new(rest.to_vec()),
-        [0xff, 0xfe, rest @ ..] | rest @ [1..=0x7f, 0, 1..=0x7f, 0, ..] => {
-            from_utf16(rest, u16::from_le_bytes)
-        }
-        [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=0x7f, 0, 1..=0x7f, ..] => {
-            from_utf16(rest, u16::from_be_bytes)
-        }
-        _ => Zeroizing::new(file.to_vec()),
-    }
+    let marked = Encoding::for_bom(file).map(|(encoding, _)| encoding.decode(file).0);
+    Zeroizing::new(marked.map_or_else(|| file.to_vec(), |text| text.into_owned().into_bytes()))
 }
 
 /// Whether `file` has no control character but white space, in any encoding of ASCII's family or in
@@ -43,24 +35,4 @@ pub fn is_text(file: &[u8]) -> bool {
     };
     let found = is_narrow | is_wide(u16::from_le_bytes) | is_wide(u16::from_be_bytes);
     declassify(found, Public::FileFormat)
-}
-
-fn from_utf16(file: &[u8], unit: fn([u8; 2]) -> u16) -> Zeroizing<Vec<u8>> {
-    let (pairs, _) = file.as_chunks();
-    // Room for the worst case, since growing would leave an unwiped copy behind.
-    let mut text = Zeroizing::new(Vec::with_capacity(3 * pairs.len()));
-    // A key's digits are ASCII, and pass without a branch on their values.
-    let is_ascii = |pair: &[u8; 2]| declassify(unit(*pair) < 0x80, Public::FileFormat);
-    for run in pairs.chunk_by(|left, right| is_ascii(left) == is_ascii(right)) {
-        let units = run.iter().copied().map(unit);
-        if is_ascii(&run[0]) {
-            text.extend(units.map(|code| code as u8));
-            continue;
-        }
-        for decoded in char::decode_utf16(units) {
-            let character = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
-            text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-        }
-    }
-    text
 }

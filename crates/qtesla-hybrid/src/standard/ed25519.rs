@@ -2,13 +2,12 @@
 
 use ed25519_dalek::{SIGNATURE_LENGTH, Signature, Signer as _, SigningKey, VerifyingKey};
 use qtesla::pkcs8::ObjectIdentifier;
+use qtesla::pkcs8::der::asn1::OctetStringRef;
+use qtesla::pkcs8::der::{Decode, Tag};
 use zeroize::Zeroizing;
 
-use super::{Hasher, Scheme, Signer, Verifier, seed_or_fresh};
+use super::{Hasher, Scheme, Signer, Verifier, seed_or_fresh, tagged};
 use crate::error::Error;
-
-/// The DER header of the key: `OCTET STRING (SIZE (32))`.
-const HEADER: &[u8] = &[0x04, 32];
 
 pub static ED25519: Scheme = Scheme {
     name: "Ed25519",
@@ -19,7 +18,9 @@ pub static ED25519: Scheme = Scheme {
     // Anyone can sign for a point of small order.
     public: |raw| Some(Box::new(VerifyingKey::try_from(raw).ok().filter(|key| !key.is_weak())?)),
     secret: |stored| {
-        let key = stored.strip_prefix(HEADER).and_then(|seed| SigningKey::try_from(seed).ok());
+        let key = <&OctetStringRef>::from_der(stored)
+            .ok()
+            .and_then(|seed| SigningKey::try_from(seed.as_bytes()).ok());
         Ok(Box::new(key.ok_or(Error::InvalidSecretKey)?))
     },
     make: |seed| Ok(Box::new(SigningKey::from_bytes(&*seed_or_fresh(seed)?))),
@@ -31,7 +32,7 @@ impl Signer for SigningKey {
     }
 
     fn to_stored(&self) -> Zeroizing<Vec<u8>> {
-        Zeroizing::new([HEADER, self.as_bytes()].concat())
+        tagged(Tag::OctetString, self.as_bytes())
     }
 
     fn sign(&self, message: &[u8]) -> Option<Vec<u8>> {

@@ -8,6 +8,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use qtesla::keyfile::{Format, envelope};
+use qtesla::pkcs8::der::Tag;
 use qtesla::pkcs8::der::asn1::AnyRef;
 use qtesla::pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef};
 use qtesla::rand_core::TryRng;
@@ -175,6 +176,10 @@ impl StandardKey {
 /// Most raw keys would be 32 bytes, and nothing could tell them apart again.
 fn not_raw(format: Format) -> Result<Format> {
     if format == Format::Raw { Err(Error::RawUnsupported) } else { Ok(format) }
+}
+
+fn tagged(tag: Tag, secret: &[u8]) -> Zeroizing<Vec<u8>> {
+    envelope::to_der(&AnyRef::new(tag, secret).expect("a key is far below DER's limit"))
 }
 
 fn seed_or_fresh(seed: Option<&Seed>) -> Result<Zeroizing<Seed>> {

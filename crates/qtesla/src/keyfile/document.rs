@@ -2,6 +2,7 @@
 
 use alloc::format;
 
+use constant_time_eq::constant_time_eq;
 use pkcs8::der::asn1::{AnyRef, OctetStringRef};
 use pkcs8::der::{self, Decode, ErrorKind, Header, Reader, SliceReader, Tag, Tagged};
 use pkcs8::spki::SubjectPublicKeyInfoRef;
@@ -9,7 +10,7 @@ use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef};
 
 use super::identifiers::not_qtesla;
 use super::{malformed, unsupported};
-use crate::ct::{self, Public, declassify};
+use crate::ct::{Public, declassify};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +73,7 @@ pub fn without_repeats(bytes: &[u8]) -> &[u8] {
     else {
         return bytes;
     };
-    let is_copy = |other| declassify(ct::equal(other, first), Public::FileFormat);
+    let is_copy = |other| declassify(constant_time_eq(other, first), Public::FileFormat);
     if rest.chunks(first.len()).all(is_copy) { first } else { bytes }
 }
 

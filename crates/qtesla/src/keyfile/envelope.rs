@@ -17,7 +17,7 @@ pub use super::fingerprint::fingerprint;
 use super::pem::Decoded;
 #[cfg(feature = "encryption")]
 pub use super::sealing::{Cipher, encrypt, encrypt_with};
-pub use super::writer::{public_file, secret_file};
+pub use super::writer::{public_file, secret_file, to_der};
 use super::{Format, Key, base64, identifiers, layouts, malformed, pem, raw};
 pub use crate::stack::wiping_deeply;
 pub use crate::text::{is_text, to_utf8};
@@ -192,6 +192,9 @@ fn name_other_text(text: &[u8]) -> Result<()> {
     let has_long_dash = |text: &str| LONG_DASHES.iter().any(|dash| text.starts_with(dash));
     Err(malformed(match text.trim_ascii() {
         [] => "the file is empty",
+        [b'-', 0, b'-', 0, ..] | [0, b'-', 0, b'-', ..] => {
+            "this is UTF-16 without its byte-order mark; save it as UTF-8"
+        }
         [b'3', b'0', ..] if shapes.iter().all(|byte| b"A: \r\n".contains(byte)) => {
             "this looks like a key in hex; `xxd -r -p` turns it into DER"
         }

@@ -6,12 +6,13 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use constant_time_eq::constant_time_eq;
 use zeroize::Zeroizing;
 
 use super::base64::{self, layout};
 use super::identifiers::{self, not_qtesla};
 use super::{document, malformed, unsupported};
-use crate::ct::{self, Public, declassify};
+use crate::ct::{Public, declassify};
 use crate::{Error, KeyKind, Result};
 
 pub const PUBLIC: &str = "PUBLIC KEY";
@@ -86,7 +87,8 @@ pub fn decode(text: &[u8], wanted: Option<KeyKind>) -> Result<Decoded> {
         let Some(first) = found.next() else { continue };
         let first = first.decode()?;
         for other in found.filter(|_| labels != CERTIFICATES) {
-            if !declassify(ct::equal(&other.decode()?.der, &first.der), Public::KeyValidity) {
+            if !declassify(constant_time_eq(&other.decode()?.der, &first.der), Public::KeyValidity)
+            {
                 return Err(malformed("the file holds several keys; put each in its own file"));
             }
         }

@@ -3,9 +3,11 @@
 use alloc::format;
 use alloc::vec::Vec;
 
+use constant_time_eq::constant_time_eq;
+
 use super::document::Shape;
 use super::{Key, malformed};
-use crate::ct::{self, Public, declassify};
+use crate::ct::{Public, declassify};
 use crate::text::is_text;
 use crate::{Config, Error, KeyKind, ParameterSet, Result, SigningKey, Status, VerifyingKey};
 
@@ -25,10 +27,9 @@ fn fitting(
 ///
 /// It may be a secret key, so no single byte of it decides a branch.
 pub fn is_raw(file: &[u8], named: Option<&ParameterSet>) -> bool {
-    /// PEM in UTF-8 and UTF-16, the three arcs under which qTESLA has identifiers, and PBES2.
-    const MARKS: [&[u8; 8]; 6] = [
+    /// PEM, the three arcs under which qTESLA has identifiers, and PBES2.
+    const MARKS: [&[u8; 8]; 5] = [
         b"---BEGIN",
-        b"-\0-\0-\0B\0",
         b"\x01\x04\x01\x81\xb0\x1a\x02\x04",
         b"\x01\x04\x01\x82\x37\x59\x02\x02",
         b"\x86\xf7\x14\x01\xbe\x40\x93\x7a",
@@ -45,7 +46,7 @@ pub fn is_raw(file: &[u8], named: Option<&ParameterSet>) -> bool {
     }
     // Another scheme's DER can have the length of a raw key, as RSA-2048's often does.
     let [high, low] = ((file.len() - 4) as u16).to_be_bytes();
-    let framed = ct::equal(&file[..4], &[0x30, 0x82, high, low]);
+    let framed = constant_time_eq(&file[..4], &[0x30, 0x82, high, low]);
     let is_document = || !matches!(Shape::of(file), Err(Error::MalformedKeyFile { .. }));
     !(declassify(marked, Public::FileFormat)
         || declassify(framed, Public::FileFormat) && is_document())

@@ -54,7 +54,7 @@ pub fn secret_file(
 }
 
 /// Sized beforehand, since a growing vector would leave unwiped copies.
-pub(super) fn to_der(value: &impl Encode) -> Zeroizing<Vec<u8>> {
+pub fn to_der(value: &impl Encode) -> Zeroizing<Vec<u8>> {
     let mut bytes =
         Zeroizing::new(vec![0; value.encoded_len().and_then(usize::try_from).expect(FITS)]);
     value.encode_to_slice(&mut bytes).expect(FITS);

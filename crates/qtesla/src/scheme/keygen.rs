@@ -5,9 +5,11 @@
 use alloc::vec::Vec;
 use core::iter::{repeat_n, zip};
 
+use constant_time_eq::constant_time_eq;
+
 use super::{KeyDigest, KeyPair, PublicKey, SecretKey};
 use crate::buffer::{Buffer, Secret};
-use crate::ct::{self, Public, declassify};
+use crate::ct::{Public, declassify};
 use crate::encode::{KeyWriter, SecretKeyFields, Secrets};
 use crate::error::{Error, Result};
 use crate::params::Seed;
@@ -129,7 +131,7 @@ pub fn restore(
 
     let seed_a = declassify(*fields.seed_a, Public::VerifyingKey);
     let (public, secret) = complete(&secrets, [&seed_a, fields.seed_y]);
-    if !declassify(ct::equal(&secret.bytes, bytes), Public::KeyValidity) {
+    if !declassify(constant_time_eq(&secret.bytes, bytes), Public::KeyValidity) {
         return Err(Error::SecretKeyInconsistent);
     }
     Ok((public, secret))

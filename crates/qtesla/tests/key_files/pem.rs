@@ -56,8 +56,6 @@ fn untidy_copies(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
     let wide = [
         ("UTF-16LE", utf16("\u{feff}", u16::to_le_bytes)),
         ("UTF-16BE", utf16("\u{feff}", u16::to_be_bytes)),
-        ("unmarked UTF-16LE", utf16("", u16::to_le_bytes)),
-        ("unmarked UTF-16BE", utf16("", u16::to_be_bytes)),
         ("Latin-1 around", [b"Gr\xfc\xdfe\n", clean.as_bytes()].concat()),
     ];
     texts.into_iter().map(|(how, text)| (how, text.into_bytes())).chain(wide).collect()
@@ -152,6 +150,7 @@ fn what_is_not_one_whole_key_is_refused() {
         (format!("> {}", one.replace('\n', "\n> ")), "quoted as in mail"),
         (format!("  # {one}"), "commented out"),
         (format!("//{one}"), "commented out"),
+        (one.replace("", "\0"), "UTF-16 without its byte-order mark"),
         (one.replace('\n', "%0A"), "holds a '%'"),
         (one.replace('\n', "<br>"), "holds a '<'"),
         (one.replace("-----", "\u{2014}\u{2013}"), "put five hyphens back"),

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use qtesla::keyfile::envelope::to_utf8;
+use encoding_rs::UTF_8;
 use qtesla_release::key_files;
 use zeroize::Zeroizing;
 
 use crate::report::failure::{Failure, NAME_NOT_CONTENTS, Result};
 use crate::report::secrecy::{is_evidently_a_path, placeholder};
+
+const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
 /// Without a byte-order mark or a line end, and in UTF-8 if the file was saved as UTF-16.
 pub fn first_line(path: &Path) -> Result<Zeroizing<Vec<u8>>> {
@@ -16,38 +18,22 @@ pub fn first_line(path: &Path) -> Result<Zeroizing<Vec<u8>>> {
         let cause = format!("there is no passphrase file called {}", placeholder(path));
         return Err(Failure::new(cause).help(NAME_NOT_CONTENTS));
     }
-    let file = key_files::read_until(path, has_whole_line)?;
-    let mut text = to_utf8(&file);
+    let (text, is_damaged) = decoded(&key_files::read_until(path, has_whole_line)?);
     // Random bytes would be cut at their first line end, maybe after two or three.
-    if !is_text(&file, &text) {
+    if is_damaged || text.contains('\0') {
         let failure = Failure::new("a passphrase file must be text, and this one is not");
         return Err(failure.help("save it as UTF-8, or use --passphrase-env").about(path));
     }
-    let len = text.iter().take_while(|byte| !ends_line(byte)).count();
-    text.truncate(len);
-    Ok(text)
+    Ok(Zeroizing::new(text.split(LINE_ENDS).next().unwrap_or_default().into()))
 }
 
 /// What came with the line is checked too, so it must not stop within a character.
 fn has_whole_line(file: &[u8]) -> bool {
-    let text = to_utf8(file);
-    let is_cut = str::from_utf8(&text).is_err_and(|error| error.error_len().is_none());
-    text.iter().any(ends_line) && !is_cut
+    let (text, _) = decoded(file);
+    text.contains(LINE_ENDS) && !text.ends_with(char::REPLACEMENT_CHARACTER)
 }
 
-fn ends_line(byte: &u8) -> bool {
-    b"\r\n".contains(byte)
-}
-
-/// A wrong reading of a key shows, but that of a passphrase would not. So what the decoder guessed
-/// to be UTF-16, or had to repair, does not count as text.
-fn is_text(file: &[u8], decoded: &[u8]) -> bool {
-    let Ok(text) = str::from_utf8(decoded) else { return false };
-    let stored_replacement = match file.first() {
-        Some(0xff) => [0xfd, 0xff],
-        Some(0xfe) => [0xff, 0xfd],
-        _ => return !file.contains(&0),
-    };
-    let stored = file.chunks(2).filter(|unit| *unit == stored_replacement).count();
-    !text.contains('\0') && text.matches(char::REPLACEMENT_CHARACTER).count() == stored
+fn decoded(file: &[u8]) -> (Zeroizing<String>, bool) {
+    let (text, _, is_damaged) = UTF_8.decode(file);
+    (text.into_owned().into(), is_damaged)
 }

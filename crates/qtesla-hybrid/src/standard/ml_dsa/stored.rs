@@ -1,16 +1,14 @@
 //! The forms of an ML-DSA secret key inside PKCS#8: the three of RFC 9881, and earlier ones.
 
+use qtesla::pkcs8::der::asn1::AnyRef;
+use qtesla::pkcs8::der::{self, Decode, Reader, Tag, TagNumber, Tagged};
 use zeroize::Zeroizing;
 
-use crate::standard::Seed;
+use crate::standard::{Seed, tagged};
 
-const OCTET_STRING: u8 = 0x04;
-const SEQUENCE: u8 = 0x30;
-const FIELD_0: u8 = 0x80;
-const FIELD_1: u8 = 0x81;
-/// Says that a length takes two more bytes.
-const LONG: u8 = 0x82;
-const SEED_LEN: u8 = 32;
+const fn field(number: u32) -> Tag {
+    Tag::ContextSpecific { constructed: false, number: TagNumber(number) }
+}
 
 pub enum Stored<'a> {
     Seed { seed: &'a Seed, expanded: Option<&'a [u8]> },
@@ -24,40 +22,30 @@ impl<'a> Stored<'a> {
             |seed: &'a [u8], expanded| Some(Self::Seed { seed: seed.try_into().ok()?, expanded });
         // Open Quantum Safe appends the public key.
         let expanded = |bytes: &'a [u8]| {
-            let (expanded, public) = bytes.split_at_checked(expanded_len)?;
-            [0, public_len].contains(&public.len()).then(|| Self::Expanded {
-                expanded,
-                public: Some(public).filter(|key| !key.is_empty()),
-            })
+            let (expanded, rest) = bytes.split_at_checked(expanded_len)?;
+            let public = Some(rest).filter(|key| !key.is_empty());
+            [0, public_len].contains(&rest.len()).then_some(Self::Expanded { expanded, public })
         };
-        seed(bytes, None).or_else(|| expanded(bytes)).or_else(|| match bytes {
-            [FIELD_0 | OCTET_STRING, SEED_LEN, rest @ ..] => seed(rest, None),
-            [OCTET_STRING, rest @ ..] => expanded(contents(rest)?),
-            [SEQUENCE, rest @ ..] => {
-                let fields = contents(rest)?.strip_prefix(&[OCTET_STRING, SEED_LEN])?;
-                match fields.split_at_checked(SEED_LEN.into())? {
-                    (first, [OCTET_STRING | FIELD_1, second @ ..]) => {
-                        seed(first, Some(contents(second)?))
-                    }
-                    _ => None,
-                }
+        let bare = |bytes| seed(bytes, None).or_else(|| expanded(bytes));
+        bare(bytes).or_else(|| match AnyRef::from_der(bytes).ok()? {
+            key if key.tag() == Tag::OctetString => bare(key.value()),
+            key if key.tag() == field(0) => seed(key.value(), None),
+            both => {
+                let two =
+                    both.sequence(|fields| der::Result::Ok([fields.decode()?, fields.decode()?]));
+                let [first, second]: [AnyRef<'_>; 2] = two.ok()?;
+                let is_known = first.tag() == Tag::OctetString
+                    && [Tag::OctetString, field(1)].contains(&second.tag());
+                seed(first.value(), Some(second.value())).filter(|_| is_known)
             }
-            _ => None,
         })
     }
 }
 
-/// What follows a long length, if that is its length.
-fn contents(after_tag: &[u8]) -> Option<&[u8]> {
-    let [LONG, high, low, contents @ ..] = after_tag else { return None };
-    (usize::from(u16::from_be_bytes([*high, *low])) == contents.len()).then_some(contents)
-}
-
 pub fn seed_alone(seed: &Seed) -> Zeroizing<Vec<u8>> {
-    Zeroizing::new([&[FIELD_0, SEED_LEN][..], seed].concat())
+    tagged(field(0), seed)
 }
 
 pub fn expanded_alone(expanded: &[u8]) -> Zeroizing<Vec<u8>> {
-    let [high, low] = (expanded.len() as u16).to_be_bytes();
-    Zeroizing::new([&[OCTET_STRING, LONG, high, low], expanded].concat())
+    tagged(Tag::OctetString, expanded)
 }

@@ -1,52 +1,35 @@
-//! Reading keystrokes without echo, and giving the terminal back however the program ends.
+//! Reading a line without echo, and giving the terminal back however the program ends.
+//!
+//! The terminal edits the line. `rpassword` would drop a tab, and leave the echo off after a signal.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustix::termios::{
-    LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr,
+    InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr,
 };
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 use zeroize::Zeroizing;
 
-const CTRL_C: u8 = 0x03;
-const CTRL_D: u8 = 0x04;
-const MOST_KEYS: usize = 64 * 1024;
+/// No terminal holds a longer line.
+const LONGEST_LINE: usize = 4096;
 
 /// The terminal and its settings, while a prompt has changed them.
 static BORROWED: Mutex<Option<(File, Termios)>> = Mutex::new(None);
 
-/// The keys that were pressed before Enter, editing keys included.
-pub fn read_keys(question: &str) -> io::Result<Zeroizing<Vec<u8>>> {
+pub fn read_line(question: &str) -> io::Result<Zeroizing<Vec<u8>>> {
     let mut terminal = File::options().read(true).write(true).open("/dev/tty")?;
     restore_on_signals()?;
     silence(&terminal)?;
-    let keys = terminal.write_all(question.as_bytes()).and_then(|()| read_line(&mut terminal));
+    let mut line = Zeroizing::new(vec![0; LONGEST_LINE]);
+    let len = terminal.write_all(question.as_bytes()).and_then(|()| terminal.read(&mut line));
     restore(&mut borrowed());
-    if keys.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
-        emulate_default_handler(SIGINT)?;
-    }
-    keys
-}
-
-fn read_line(terminal: &mut File) -> io::Result<Zeroizing<Vec<u8>>> {
-    // Growing would leave an unwiped copy behind.
-    let mut keys = Zeroizing::new(Vec::with_capacity(MOST_KEYS));
-    let mut key = Zeroizing::new([0]);
-    while keys.len() < MOST_KEYS {
-        terminal.read_exact(&mut *key)?;
-        match key[0] {
-            b'\n' | b'\r' => return Ok(keys),
-            CTRL_C => return Err(ErrorKind::Interrupted.into()),
-            CTRL_D if keys.is_empty() => return Err(ErrorKind::UnexpectedEof.into()),
-            CTRL_D => {}
-            other => keys.push(other),
-        }
-    }
-    Err(ErrorKind::InvalidData.into())
+    line.truncate(len?);
+    line.pop_if(|last| *last == b'\n').ok_or(ErrorKind::UnexpectedEof)?;
+    Ok(line)
 }
 
 fn borrowed() -> MutexGuard<'static, Option<(File, Termios)>> {
@@ -57,10 +40,11 @@ fn silence(terminal: &File) -> io::Result<()> {
     let mut settings = tcgetattr(terminal)?;
     let mut borrowed = borrowed();
     *borrowed = Some((terminal.try_clone()?, settings.clone()));
-    settings.local_modes -=
-        LocalModes::ECHO | LocalModes::ECHONL | LocalModes::ICANON | LocalModes::ISIG;
-    settings.special_codes[SpecialCodeIndex::VMIN] = 1;
-    settings.special_codes[SpecialCodeIndex::VTIME] = 0;
+    settings.local_modes -= LocalModes::ECHO | LocalModes::ECHONL;
+    settings.local_modes |= LocalModes::ICANON;
+    settings.input_modes |= InputModes::ICRNL | InputModes::IUTF8;
+    // A shell that suspended the prompt would turn the echo on again.
+    settings.special_codes[SpecialCodeIndex::VSUSP] = libc::_POSIX_VDISABLE;
     Ok(tcsetattr(terminal, OptionalActions::Now, &settings)?)
 }
 
