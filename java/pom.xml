@@ -4,7 +4,7 @@
 
   <groupId>qtesla</groupId>
   <artifactId>qtesla</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>qtesla</name>
   <description>A JCA provider of the qTESLA post-quantum signatures</description>
 
@@ -131,6 +131,18 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Bundle-ManifestVersion>2</Bundle-ManifestVersion>
+              <Bundle-SymbolicName>qtesla</Bundle-SymbolicName>
+              <Bundle-Name>qTESLA provider</Bundle-Name>
+              <Bundle-Version>${project.version}</Bundle-Version>
+              <Export-Package>qtesla;version="${project.version}"</Export-Package>
+              <Import-Package>javax.security.auth</Import-Package>
+            </manifestEntries>
+          </archive>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

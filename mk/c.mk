@@ -20,7 +20,7 @@ C_DESCRIPTIONS := pkgconfig/qtesla.pc pkgconfig/qtesla-nist.pc \
 
 # $(call c_install,DESTDIR,PREFIX,LIBDIR)
 define c_install
-	$(C_CRATE)/package/describe.sh "$(1)" "$(2)" "$(3)"
+	$(C_CRATE)/package/describe.sh "$(1)" "$(2)" "$(3)" $$(echo __SIZEOF_POINTER__ | $(CC) -E -P -)
 	install -m 644 $(C_ARCHIVE) "$(1)$(3)/libqtesla.a"
 	install -m 755 $(TARGET_DIR)/release/libqtesla_c.so "$(1)$(3)/libqtesla.so.0"
 	ln -sf libqtesla.so.0 "$(1)$(3)/libqtesla.so"

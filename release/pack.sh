@@ -60,7 +60,8 @@ pack_library() {
     local library binutils=${1##*-}-linux-gnu
     library=$2/$(shared "$1" qtesla_c)
     # pkg-config's files find the tree from their own place, so that it works wherever it is unpacked.
-    $package/describe.sh "$work" "${folder#"$work"}" "${folder#"$work"}/lib"
+    # Every platform has pointers of 8 bytes.
+    $package/describe.sh "$work" "${folder#"$work"}" "${folder#"$work"}/lib" 8
     sed -i "s|${folder#"$work"}|\${pcfiledir}/../..|" "$folder"/lib/pkgconfig/*.pc
     case $1 in
         linux-*)

@@ -113,9 +113,23 @@ def test_each_condition_can_fail(change, condition):
     assert any(each.startswith(condition) for each in run("check", "--with", change)["failing"])
 
 
-def test_a_heuristic_set_fails_the_reduction_and_ii_loses_challenges():
-    failing = run("check", "--params", "qTESLA-II")["failing"]
-    assert [each[:14] for each in failing] == ["2^h·C(512, h) ", "q^nk ≥ |ΔS|·|Δ", "q^nk ≥ 2^(4λ+n"]
+def test_a_heuristic_set_is_spared_only_the_conditions_of_the_reduction():
+    checked = run("check", "--params", "qTESLA-II")
+    assert [each[:14] for each in checked["failing"]] == ["2^h·C(512, h) ", "a direct forge"]
+    unmet = [row["scope"] for row in checked["tables"]["conditions"] if not row["holds"]]
+    assert unmet.count("reduction") == 2
+
+
+@pytest.mark.parametrize(("security", "failing"), [(160, ["a direct forgery's bits ≥ λ"]), (96, [])])
+def test_derive_and_check_give_one_verdict_with_the_forgery_in_it(security, failing):
+    inputs = f"--security {security} --n 1024 --k 1 --sigma 10.2 --eta 2.4 --out new"
+    for result in (run("derive", *inputs.split()), run("check", "--params", "new/set.toml")):
+        assert (result["failing"], result["passed"]) == (failing, not failing)
+
+
+def test_a_split_key_fails_at_any_target():
+    assert run("check", "--params", "qTESLA-V", "--with", "security=80")["passed"]
+    assert not run("check", "--params", "qTESLA-V-s", "--with", "security=80")["passed"]
 
 
 @pytest.mark.parametrize(

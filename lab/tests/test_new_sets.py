@@ -85,4 +85,6 @@ def test_every_set_on_the_front_passes_the_check():
         assert run("check", "--params", file)["failing"] == []
         assert parameters.load(file).scheme().sizes()[::2] == (row[SIZES[0]], row[SIZES[2]])
     named = {row["set"]: row["meets_target"] for row in result["tables"]["named"]}
-    assert [name for name, is_sound in named.items() if is_sound] == ["qTESLA-p-III"]
+    assert (named["qTESLA-p-III"], named["qTESLA-III"]) == (True, False)
+    for name, is_sound in named.items():
+        assert run("check", "--params", name, "--with", "security=128")["passed"] == is_sound

@@ -32,7 +32,7 @@ impl PrivateKey {
         verify_after_signing: bool,
     ) -> PyResult<Self> {
         Self::make(py, params, allow_insecure, verify_after_signing, |set, config| {
-            SigningKey::generate(set, &mut SysRng, config)
+            SigningKey::random(set, config)
         })
     }
 

@@ -8,7 +8,7 @@ use qtesla::VerifyingKey;
 use crate::batch;
 use crate::buffer::Bytes;
 use crate::encoding::format;
-use crate::error::exception;
+use crate::error::{InvalidSignature, exception};
 use crate::message::Message;
 use crate::params::ParameterSet;
 
@@ -44,11 +44,15 @@ impl PublicKey {
         self.check(file.py(), &signature, &Message::from_file(&self.key, file)?)
     }
 
-    /// Return whether each `(signature, data)` tuple is valid. Test the list with `all`.
+    /// Return whether each `(signature, data)` tuple is valid, as a list that is true only if all are.
     ///
     /// It uses up to `threads` threads, or every core for 0.
     #[pyo3(signature = (pairs, *, threads = 1))]
-    fn verify_batch(&self, pairs: &Bound<'_, PyAny>, threads: isize) -> PyResult<Vec<bool>> {
+    fn verify_batch<'py>(
+        &self,
+        pairs: &Bound<'py, PyAny>,
+        threads: isize,
+    ) -> PyResult<Bound<'py, PyAny>> {
         admit(&self.key)?;
         let take = |pair: &Bound<'_, PyAny>| {
             let (signature, data): (Bound<'_, PyAny>, Bound<'_, PyAny>) = pair
@@ -65,7 +69,8 @@ impl PublicKey {
             let verdicts = self.key.verify_batch(&Vec::from_iter(hashed));
             verdicts.iter().map(|verdict| Ok(verdict.is_ok())).collect()
         };
-        batch::run(pairs, threads, take, work, |valid| valid)
+        let verdicts: Vec<bool> = batch::run(pairs, threads, take, work, |valid| valid)?;
+        pairs.py().import("qtesla._verdicts")?.call_method1("Verdicts", (verdicts,))
     }
 
     /// The key as SubjectPublicKeyInfo ('pem' or 'der') or in the specification's bytes ('raw').
@@ -115,8 +120,18 @@ impl PublicKey {
 impl PublicKey {
     fn check(&self, py: Python<'_>, signature: &[u8], message: &Message) -> PyResult<()> {
         let key = &self.key;
-        message
-            .process(py, key, |digest, workspace| key.verify_digest(digest, signature, workspace))
-            .map_err(exception)
+        let verdict = message.process(py, key, |digest, workspace| {
+            let verdict = key.verify_digest(digest, signature, workspace);
+            verdict.map_err(|error| {
+                (error, key.would_verify_as(digest, signature).map(|set| set.name()))
+            })
+        });
+        verdict.map_err(|(error, older)| match older {
+            Some(older) => InvalidSignature::new_err(format!(
+                "{error}; it would under the older revision, if the key were loaded with \
+                 params='{older}'"
+            )),
+            None => exception(error),
+        })
     }
 }

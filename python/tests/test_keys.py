@@ -35,8 +35,10 @@ def test_a_round_2_key_from_bouncy_castle_needs_its_name(stored):
         stored(f"interop/1.65-qTESLA-p-I-r2.{ending}") for ending in ["pub.pem", "sig", "msg"]
     )
     qtesla.load_pem_public_key(file, params="qTESLA-p-I-r2").verify(signature, message)
-    with pytest.raises(qtesla.InvalidSignature):
+    with pytest.raises(qtesla.InvalidSignature, match="params='qTESLA-p-I-r2'"):
         qtesla.load_pem_public_key(file).verify(signature, message)
+    with pytest.raises(qtesla.InvalidSignature, match="does not verify$"):
+        qtesla.load_pem_public_key(file).verify(signature, b"another message")
 
 
 def test_a_key_from_a_certificate_draws_a_warning(stored):

@@ -173,3 +173,11 @@ def test_every_way_to_a_secret_key_takes_the_check_after_signing(options):
         assert each.verify_after_signing == bool(options)
         signatures = [each.sign(b"data"), *each.sign_batch([b"data"] * 3)]
         assert all(each.public_key().verify_batch((one, b"data") for one in signatures))
+
+
+def test_a_batch_is_true_only_if_all_of_it_is_valid(secret, public):
+    good, forged = (secret.sign(b"pay 1"), b"pay 1"), (secret.sign(b"pay 1"), b"pay 1000")
+    assert public.verify_batch([good, good])
+    for pairs in [[good, forged], [forged], []]:
+        assert not public.verify_batch(pairs)
+    assert public.verify_batch([good, forged]) == [True, False]

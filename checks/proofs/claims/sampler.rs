@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::back_ends;
 use crate::claim::{Claim, Fault};
+use crate::testing::all_kernels;
 use crate::testing::gaussian::{Table, tables};
-use crate::testing::{all_kernels, cdt};
 
 pub const CLAIM: Claim = Claim {
     name: "sampler",
@@ -59,7 +59,7 @@ fn check(table: &Table) -> usize {
     }
     for kernels in all_kernels() {
         let mut found = vec![0; expected.len()];
-        kernels.gaussian(cdt(&table.set), &stream, &mut found);
+        kernels.gaussian(&table.cdt, &stream, &mut found);
         assert!(found == expected, "the samples of {} on {}", table.set, kernels.name());
     }
     samples.len()

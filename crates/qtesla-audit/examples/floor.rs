@@ -36,7 +36,7 @@ fn micros<T>(work: impl FnOnce() -> qtesla::Result<T>) -> qtesla::Result<f64> {
 fn one_round(backend: Backend, workspace: &mut Workspace) -> qtesla::Result<[f64; 8]> {
     let set = ParameterSet::P_III;
     let config = &Config::new().backend(backend);
-    let key = SigningKey::generate(set, &mut SysRng, config)?;
+    let key = SigningKey::random(set, config)?;
     let public = key.verifying_key();
     let signature = key.sign_message(MESSAGE)?;
     let digest = public.digest(MESSAGE);
@@ -46,7 +46,7 @@ fn one_round(backend: Backend, workspace: &mut Workspace) -> qtesla::Result<[f64
         micros(|| Ok(public.digest(&[0; 200 * 136 - 1])))? / 200.0,
         micros(|| Ok(lanes).inspect(|&lanes| audit::permute(backend, lanes, 200)))?
             / (200 * lanes) as f64,
-        micros(|| SigningKey::generate(set, &mut SysRng, config))?,
+        micros(|| SigningKey::random(set, config))?,
         micros(|| SigningKey::sign_once(set, key.as_bytes(), MESSAGE, &mut SysRng, config))?,
         micros(|| VerifyingKey::verify_once(set, public.as_bytes(), MESSAGE, &signature, config))?,
         micros(|| key.sign_digest(&digest, &mut SysRng, workspace))?,

@@ -25,9 +25,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define QTESLA_VERSION "0.1.0"
+#define QTESLA_VERSION "0.2.0"
 #define QTESLA_VERSION_MAJOR 0
-#define QTESLA_VERSION_MINOR 1
+#define QTESLA_VERSION_MINOR 2
 #define QTESLA_VERSION_PATCH 0
 
 #if defined(__GNUC__)

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_int};
 
-use qtesla::{ParameterSet, SigningKey, SysRng, VerifyingKey};
+use qtesla::{ParameterSet, SigningKey, VerifyingKey};
 
 use crate::arguments::{Output, config, input, named_set};
 use crate::status::{Failure, QTESLA_ERROR_BAD_ARGUMENT, Result, guard};
@@ -32,7 +32,7 @@ pub unsafe extern "C" fn qtesla_keypair(
             )
         };
         let config = config(flags)?;
-        write_pair(set, public, secret, || SigningKey::generate(set, &mut SysRng, &config))
+        write_pair(set, public, secret, || SigningKey::random(set, &config))
     })
 }
 

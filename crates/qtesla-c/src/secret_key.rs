@@ -25,7 +25,7 @@ pub unsafe extern "C" fn qtesla_secret_key_generate(
     let generate = || {
         // SAFETY: the header's rule for `set`.
         let set = unsafe { named_set(set) }?;
-        Ok(SecretKey(SigningKey::generate(set, &mut SysRng, &config(flags)?)?))
+        Ok(SecretKey(SigningKey::random(set, &config(flags)?)?))
     };
     // SAFETY: `key` is null or the caller's variable.
     guard(|| unsafe { create("key", key, generate) })

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int};
+use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use qtesla::{Error, ErrorKind};
@@ -42,6 +43,10 @@ pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 impl Failure {
     pub(crate) fn new(status: c_int, message: impl Into<String>) -> Self {
         Self { status, message: message.into() }
+    }
+
+    pub(crate) fn and(self, way_out: impl Display) -> Self {
+        Self { message: format!("{}; {way_out}", self.message), ..self }
     }
 }
 

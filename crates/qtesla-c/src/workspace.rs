@@ -5,7 +5,7 @@ use std::cell::Cell;
 use qtesla::{MessageDigest, SigningKey, SysRng, VerifyingKey, Workspace};
 
 use crate::arguments::Output;
-use crate::status::Result;
+use crate::status::{Failure, Result};
 
 thread_local! {
     static KEPT: Cell<Workspace> = Cell::default();
@@ -30,5 +30,11 @@ pub(crate) fn sign(
 }
 
 pub(crate) fn verify(key: &VerifyingKey, digest: &MessageDigest, signature: &[u8]) -> Result {
-    Ok(with_workspace(|workspace| key.verify_digest(digest, signature, workspace))?)
+    let verdict = with_workspace(|workspace| key.verify_digest(digest, signature, workspace));
+    verdict.map_err(|error| match key.would_verify_as(digest, signature) {
+        Some(older) => Failure::from(error).and(format_args!(
+            "it would as {older}, the older revision, if the key were loaded with that set's name"
+        )),
+        None => error.into(),
+    })
 }

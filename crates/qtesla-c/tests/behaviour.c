@@ -104,6 +104,7 @@ static void bouncy_castles_signatures_verify(void)
     OK(verify_interop(NULL, 0, "interop/1.70-qTESLA-p-III", ".cert.pem"));
     OK(verify_interop("qTESLA-p-I-r2", 0, "interop/1.65-qTESLA-p-I-r2", ".pub.der"));
     REFUSED(verify_interop(NULL, 0, "interop/1.65-qTESLA-p-I-r2", ".pub.der"));
+    CHECK(strstr(qtesla_last_error(), "would as qTESLA-p-I-r2"));
     OK(verify_interop(NULL, QTESLA_ALLOW_INSECURE, "interop/1.62-qTESLA-I", ".pub.pem"));
     CHECK(verify_interop(NULL, 0, "interop/1.62-qTESLA-I", ".pub.pem") == QTESLA_ERROR_INSECURE_SET);
 }

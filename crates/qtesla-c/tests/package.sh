@@ -32,10 +32,10 @@ macros=$(echo QTESLA_VERSION QTESLA_VERSION_{MAJOR,MINOR,PATCH} \
     | "${CC:-cc}" -E -P -include "$prefix/include/qtesla.h" - | tail -n 1)
 [[ $macros == "\"$version\" ${version//./ }" ]]
 
-# REQUEST: prints whether find_package accepts it.
+# REQUEST [LINE]: prints whether find_package accepts it.
 found() {
     mkdir -p "$work/request"
-    printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(request C)' \
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(request C)' "${2-}" \
         "find_package(qtesla $1 QUIET)" "message(\${qtesla_FOUND})" >"$work/request/CMakeLists.txt"
     configure "$work/request" "$work/request/build" 2>&1
 }
@@ -45,6 +45,9 @@ done
 for request in 999 "0.0.1 EXACT" 0.0.1...0.0.2 "0.0.1...<$version"; do
     [[ $(found "$request") == 0 ]]
 done
+
+# shellcheck disable=SC2016 # CMake expands it, and then builds for the other pointer size.
+[[ $(found "" 'math(EXPR CMAKE_SIZEOF_VOID_P "12 - ${CMAKE_SIZEOF_VOID_P}")') == 0 ]]
 
 echo "the static library exports the header's functions and nothing else"
 diff <(nm --extern-only --defined-only --format=just-symbols "$prefix/lib/libqtesla.a" | sort) \

@@ -18,7 +18,8 @@ fn main() -> ExitCode {
     // Windows leaves wildcards to the program.
     let cli =
         Cli::try_parse_from(wild::args_os()).unwrap_or_else(|error| usage::made_safe(error).exit());
-    let status = cli.run().unwrap_or_else(|failure| {
+    let guarded = secrets::core_dumps::forbid().map_err(Into::into);
+    let status = guarded.and_then(|()| cli.run()).unwrap_or_else(|failure| {
         console::report(&failure);
         Status::Trouble
     });

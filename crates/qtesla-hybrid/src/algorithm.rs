@@ -105,7 +105,8 @@ impl Algorithm {
         Self::all().filter(|algorithm| algorithm.fits(bytes)).collect()
     }
 
-    pub(crate) fn fits(&self, bytes: &[u8]) -> bool {
+    /// As [`Self::resembles_signature`], but it leaves out text, and P-256's signatures for P-384.
+    pub fn fits(&self, bytes: &[u8]) -> bool {
         // A P-384 key makes two integers that short once in 2^256 signatures.
         let is_of_smaller_curve =
             || *self == Self::ECDSA_P384 && Self::ECDSA_P256.resembles_signature(bytes);

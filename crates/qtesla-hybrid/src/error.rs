@@ -18,6 +18,21 @@ pub enum Error {
         /// The scheme's name.
         scheme: &'static str,
     },
+    /// A file is no key that can be told by itself, but [`Reader::algorithm`](crate::Reader::algorithm)
+    /// would read it.
+    #[error(
+        "this is neither PEM nor DER, but it has the length of a bare {scheme} {kind} key{}",
+        if *is_signature { ", as a signature does" } else { "" }
+    )]
+    #[non_exhaustive]
+    BareKey {
+        /// The scheme's name.
+        scheme: &'static str,
+        /// Which half.
+        kind: qtesla::KeyKind,
+        /// Whether some signatures have that length too.
+        is_signature: bool,
+    },
     /// A secret key is not one of its scheme.
     #[error("the secret key is damaged")]
     InvalidSecretKey,

@@ -31,7 +31,7 @@ impl Key {
     /// A fresh secret key, from the operating system's randomness.
     pub fn generate(algorithm: Algorithm, config: &Config) -> Result<Self> {
         Ok(match algorithm.0 {
-            Family::Qtesla(set) => Self::secret(SigningKey::generate(set, &mut SysRng, config)?),
+            Family::Qtesla(set) => Self::secret(SigningKey::random(set, config)?),
             Family::Standard(scheme) => Self::standard(scheme.generate(None, config)?),
         })
     }

@@ -34,6 +34,7 @@ mod message;
 mod policy;
 mod reader;
 mod signature_file;
+mod signature_text;
 mod signing;
 mod standard;
 

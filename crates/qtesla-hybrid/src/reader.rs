@@ -4,17 +4,18 @@ use qtesla::keyfile::Format;
 use qtesla::keyfile::envelope::{Contents, Envelope};
 use qtesla::{Config, KeyKind, ParameterSet};
 
+use crate::algorithm::{Algorithm, Family};
 use crate::certificate::{settings_allow_signing, usage_allows_signing};
 use crate::error::{Error, Result};
 use crate::key::Key;
-use crate::standard::Scheme;
+use crate::standard::{Scheme, ml_dsa};
 
 /// Opens PKCS#8, SEC 1, SubjectPublicKeyInfo and X.509 certificates, in PEM or DER, and raw qTESLA keys.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Reader<'a> {
     config: &'a Config,
-    set: Option<ParameterSet>,
+    named: Option<Algorithm>,
     kind: Option<KeyKind>,
 }
 
@@ -22,18 +23,25 @@ pub struct Reader<'a> {
 pub struct KeyFile<'a> {
     config: &'a Config,
     envelope: Envelope,
+    /// A likelier cause than damage, should the bytes be no raw qTESLA key.
+    if_no_key: Option<Error>,
 }
 
 impl<'a> Reader<'a> {
     /// A reader whose keys will carry `config`.
     pub fn new(config: &'a Config) -> Self {
-        Self { config, set: None, kind: None }
+        Self { config, named: None, kind: None }
     }
 
     /// Names a qTESLA key's set, where its bytes cannot tell, and refuses qTESLA keys of other
     /// sets. Keys of the standard schemes are still read.
     pub fn parameter_set(self, set: ParameterSet) -> Self {
-        Self { set: Some(set), ..self }
+        self.algorithm(set.into())
+    }
+
+    /// The same for a qTESLA set. If it names ML-DSA, a key of FIPS 204's bare bytes is read too.
+    pub fn algorithm(self, algorithm: Algorithm) -> Self {
+        Self { named: Some(algorithm), ..self }
     }
 
     /// Refuses the other half of a pair.
@@ -43,7 +51,30 @@ impl<'a> Reader<'a> {
 
     /// Finds the key in the contents of a file.
     pub fn open(&self, file: &[u8]) -> Result<KeyFile<'a>> {
-        Ok(KeyFile { config: self.config, envelope: Envelope::open(file, self.set, self.kind)? })
+        let config = self.config;
+        let open = |file| Envelope::open(file, self.set(), self.kind);
+        let bare = ml_dsa::bare_key(file).filter(|_| self.set().is_none());
+        if let Some((scheme, kind)) = bare.filter(|&(scheme, _)| self.names(scheme)) {
+            let wrapped = scheme.wrapped(kind, file);
+            let mut envelope = open(&wrapped)?;
+            envelope.format = Format::Raw;
+            return Ok(KeyFile { config, envelope, if_no_key: None });
+        }
+        let is_signature = !Algorithm::makers(file).is_empty();
+        let if_no_key =
+            bare.map(|(scheme, kind)| Error::BareKey { scheme: scheme.name, kind, is_signature });
+        match open(file) {
+            Ok(envelope) => Ok(KeyFile { config, envelope, if_no_key }),
+            Err(error) => Err(if_no_key.unwrap_or(error.into())),
+        }
+    }
+
+    fn set(&self) -> Option<ParameterSet> {
+        self.named?.parameter_set()
+    }
+
+    fn names(&self, scheme: &'static Scheme) -> bool {
+        self.named == Some(Algorithm(Family::Standard(scheme)))
     }
 
     /// Finds every public key and certificate in a PEM file that has several. Any other file
@@ -59,9 +90,14 @@ impl<'a> Reader<'a> {
     /// Opens each PEM block that holds a key of the reader's kind, or a certificate, so that a bad
     /// block hides no other. A file with no such block gives what [`Self::open`] gives.
     pub fn open_each(&self, file: &[u8]) -> Vec<Result<KeyFile<'a>>> {
-        let config = self.config;
-        let all = Envelope::open_each(file, self.set, self.kind).into_iter();
-        all.map(|envelope| Ok(KeyFile { config, envelope: envelope? })).collect()
+        let (config, all) = (self.config, Envelope::open_each(file, self.set(), self.kind));
+        if all.is_empty() {
+            return vec![self.open(file)];
+        }
+        let opened = |envelope: qtesla::Result<_>| {
+            Ok(KeyFile { config, envelope: envelope?, if_no_key: None })
+        };
+        all.into_iter().map(opened).collect()
     }
 
     /// Opens a file that must name one public key, and no other. A chain of certificates names several.
@@ -147,7 +183,8 @@ impl KeyFile<'_> {
             self.envelope.check_kind(KeyKind::Secret)?;
             scheme.read_secret(info, self.config).map(Key::standard)
         } else {
-            Ok(Key::qtesla(self.envelope.qtesla_key(contents, self.config)?))
+            let key = self.envelope.qtesla_key(contents, self.config).map(Key::qtesla);
+            key.map_err(|error| self.if_no_key.clone().unwrap_or(error.into()))
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::fmt;
 
-use crate::algorithm::is_text;
+use crate::algorithm::Algorithm;
 use crate::key::Key;
+use crate::signature_text;
 
 /// The first 16 hex digits of a key's fingerprint, which name its signatures' files.
 ///
@@ -19,7 +20,7 @@ pub struct SignatureFile {
     pub name: OsString,
     /// The key that its name is for. It is then tried under no other.
     pub key: Option<KeyId>,
-    /// Its contents. One byte more than the longest signature is enough.
+    /// The signature itself, in binary.
     pub bytes: Vec<u8>,
 }
 
@@ -38,6 +39,19 @@ impl fmt::Display for KeyId {
 }
 
 impl SignatureFile {
+    /// Takes a file's `contents`, which may be in binary, Base64 or hex.
+    pub fn new(name: OsString, key: Option<KeyId>, contents: Vec<u8>) -> Self {
+        Self { name, key, bytes: signature_text::decode(&contents).unwrap_or(contents) }
+    }
+
+    /// How much of a file is worth reading, where `keys` or any named set may have made it.
+    pub fn most_bytes<'a>(keys: impl IntoIterator<Item = &'a Key>) -> usize {
+        /// Hex in UTF-16, with line ends.
+        const GROWTH: usize = 5;
+        let algorithms = keys.into_iter().map(Key::algorithm).chain(Algorithm::all());
+        GROWTH * algorithms.map(|one| *one.signature_bytes().end()).fold(0, usize::max)
+    }
+
     /// What follows a file's name in its signature's: `.sig`, or `.<key>.sig`.
     pub fn ending(key: Option<KeyId>) -> String {
         key.map_or(".sig".into(), |key| format!(".{key}.sig"))
@@ -59,8 +73,14 @@ impl SignatureFile {
         plain.map(|subject| (subject, None)).into_iter().chain(keyed)
     }
 
-    /// Whether `bytes` could be a signature, or what is left of one. No signature is text.
-    pub fn could_be(bytes: &[u8]) -> bool {
-        bytes.is_empty() || !is_text(bytes)
+    /// Whether a file's `contents` could be a signature by one of `keys` or a named set, or what is
+    /// left of one. Text must spell a whole signature.
+    pub fn could_be(contents: &[u8], keys: &[&Key]) -> bool {
+        let mut algorithms = keys.iter().map(|key| key.algorithm()).chain(Algorithm::all());
+        match signature_text::decode(contents) {
+            Some(bytes) => algorithms.any(|one| one.resembles_signature(&bytes)),
+            None if signature_text::describe(contents).is_some() => false,
+            None => algorithms.any(|one| contents.len() <= *one.signature_bytes().end()),
+        }
     }
 }

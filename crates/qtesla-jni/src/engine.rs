@@ -18,9 +18,12 @@ pub enum Key {
 static WORKSPACES: Shared<Vec<Workspace>> = Shared::new(Vec::new());
 
 impl Key {
-    pub fn generate(set: &str, seed: &[u8], config: &Config) -> Result<Self, Failure> {
+    pub fn generate(set: &str, seed: Option<&[u8]>, config: &Config) -> Result<Self, Failure> {
         let set = set.parse()?;
-        Ok(Self::Secret(with_stack(|| SigningKey::from_seed(set, as_seed(seed), config))?))
+        Ok(Self::Secret(with_stack(|| match seed {
+            Some(seed) => SigningKey::from_seed(set, as_seed(seed), config),
+            None => SigningKey::random(set, config),
+        })?))
     }
 
     pub fn load(set: &str, raw: &[u8], secret: bool, config: &Config) -> Result<Self, Failure> {

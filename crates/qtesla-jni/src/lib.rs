@@ -26,7 +26,7 @@ use handles::{address_of, pointer};
 use shared::Shared;
 
 /// Equal to `NativeCalls.INTERFACE_VERSION`.
-const INTERFACE_VERSION: jint = 3;
+const INTERFACE_VERSION: jint = 4;
 /// Copied at a time, so that a long array is neither pinned nor copied whole.
 const CHUNK_BYTES: usize = 8192;
 
@@ -100,8 +100,9 @@ extern "system" fn generate<'a>(
 ) -> jlong {
     guarded(env, |env| {
         let set = set.try_to_string(env)?;
-        let seed = secret_bytes(env, &seed)?;
-        Ok(address_of(Key::generate(&set, &seed, &config(env, &class, threads, checked)?)?))
+        let seed = (!seed.is_null()).then(|| secret_bytes(env, &seed)).transpose()?;
+        let seed = seed.as_ref().map(|seed| seed.as_slice());
+        Ok(address_of(Key::generate(&set, seed, &config(env, &class, threads, checked)?)?))
     })
 }
 

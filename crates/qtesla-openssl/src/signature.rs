@@ -7,7 +7,7 @@ use std::ptr;
 use qtesla::keyfile::Key;
 use qtesla::pkcs8::der::Encode;
 use qtesla::pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
-use qtesla::{Error, MessageDigest, MessageHasher, SysRng, VerifyingKey, Workspace};
+use qtesla::{Error, MessageDigest, MessageHasher, SysRng, Workspace};
 
 use crate::abi::constants::*;
 use crate::abi::{Input, Param, Params, Requests, Schema, Table, Text, free, table};
@@ -114,18 +114,19 @@ impl Operation {
     fn verify(&self, rest: &[u8], signature: &[u8]) -> Result {
         let (object, _) = self.started()?;
         let digest = self.digest(rest)?;
-        let check =
-            |key: &VerifyingKey| key.verify_digest(&digest, signature, &mut Workspace::new());
-        let or_round2 = |error| as_round2(object).map_or(Err(error), |older| check(&older));
-        Ok(check(object.public()?).or_else(or_round2)?)
-    }
-}
-
-/// The round-2 reading of a public key, if the settings allow it. A secret key shows its revision.
-fn as_round2(object: &KeyObject) -> Option<VerifyingKey> {
-    match object.key.as_deref()? {
-        Key::Public(key) if object.context.accept_round2 => key.as_round2(),
-        _ => None,
+        let key = object.public()?;
+        let Err(error) = key.verify_digest(&digest, signature, &mut Workspace::new()) else {
+            return Ok(());
+        };
+        // A secret key shows its revision, and a public key does not.
+        let is_public = matches!(object.key.as_deref(), Some(Key::Public(_)));
+        match is_public.then(|| key.would_verify_as(&digest, signature)).flatten() {
+            Some(_) if object.context.accept_round2 => Ok(()),
+            Some(older) => Err(Reason::BadSignature.because(format!(
+                "{error}; it would as {older}, the older revision, with `accept-round2 = yes`"
+            ))),
+            None => Err(error.into()),
+        }
     }
 }
 

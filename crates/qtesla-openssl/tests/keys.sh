@@ -104,7 +104,7 @@ for size in I III; do
     old=interop/1.65-qTESLA-p-$size-r2
     with accept-round2 yes bouncy_castle $old
     says "^qTESLA-p-$size-r2 " openssl pkey -in $old.key.pem -text -noout
-    fails "bad signature" verify $old.pub.pem $old.msg $old.sig
+    fails "bad signature.*would as qTESLA-p-$size-r2" verify $old.pub.pem $old.msg $old.sig
 done
 with accept-round2 yes bouncy_castle interop/1.70-qTESLA-p-I
 

@@ -106,6 +106,10 @@ pub enum Problem {
     SharedPair { secret: PathBuf },
     #[error("cannot write: {0}")]
     OnlySecretWritten(Arc<io::Error>),
+    #[error(
+        "other users could read a secret key here, and this file's permissions cannot be changed"
+    )]
+    OpenToOthers,
     #[error("another program keeps this folder locked")]
     Locked,
 

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use qtesla::Error::{MalformedKeyFile, PassphraseRequired, UnsupportedKey};
 use qtesla::keyfile::Format;
-use qtesla_hybrid::Error::Core;
+use qtesla_hybrid::Error::{BareKey, Core};
 use qtesla_hybrid::{Algorithm, Certificate, Key, KeyFile, Reader, SignatureFile};
+use zeroize::Zeroizing;
 
 use crate::error::{At, Error, Problem, Result};
 use crate::key_evidence::{KEY_FILE_MIB, read_if_keys};
@@ -36,8 +37,7 @@ impl<'a> Run<'a> {
         named: Option<Algorithm>,
         mut take: impl FnMut(&Path, Origin, Vec<Result<Item<'a>>>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let set = named.and_then(|named| named.parameter_set());
-        let reader = set.into_iter().fold(Reader::new(self.config), Reader::parameter_set);
+        let reader = named.into_iter().fold(Reader::new(self.config), Reader::algorithm);
         let scope = files.scope(files.is_recursive)?;
         let inputs = scope.files()?;
         if inputs.is_empty() {
@@ -69,15 +69,18 @@ fn items_in<'a>(
     // Some signatures, and some other files, have the length of a raw key.
     let may_be_no_key = match &blocks[..] {
         [Ok(file)] => file.format() == Format::Raw,
-        [Err(Core(MalformedKeyFile { .. }))] => pem_blocks(&contents) == 0,
+        [Err(Core(MalformedKeyFile { .. }) | BareKey { .. })] => pem_blocks(&contents) == 0,
         _ => false,
     };
     let mut items = Vec::from_iter(blocks.into_iter().map(|block| block.and_then(item).at(path)));
     if let [Err(_)] = items[..] {
-        let named = named.filter(|named| named.resembles_signature(&contents));
-        let makers = named.map_or_else(|| Algorithm::makers(&contents), |named| vec![named]);
-        if !makers.is_empty() && SignatureFile::could_be(&contents) {
-            return Ok(vec![Ok(Item::Signature { len: contents.len(), makers })]);
+        let bytes = Zeroizing::new(SignatureFile::new(path.into(), None, contents.to_vec()).bytes);
+        let named = named.filter(|named| named.fits(&bytes));
+        let makers = named.map_or_else(|| Algorithm::makers(&bytes), |named| vec![named]);
+        // A checksum in hex has the length of an Ed25519 signature, so text needs the name too.
+        let is_named = path.extension().is_some_and(|ending| ending == "sig");
+        if !makers.is_empty() && (is_named || bytes == contents) {
+            return Ok(vec![Ok(Item::Signature { len: bytes.len(), makers })]);
         } else if may_be_no_key && may_be_other {
             return Ok(Vec::new());
         }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 use qtesla::KeyKind;
-use qtesla::keyfile::envelope::to_utf8;
+use qtesla::keyfile::envelope::{Envelope, to_utf8};
 use tempfile::TempPath;
 use zeroize::Zeroizing;
 
@@ -17,7 +17,7 @@ use crate::error::{Error, Problem, Result};
 use crate::key_evidence::KEY_FILE_MIB;
 use crate::run::{Product, Run};
 use crate::writing::{
-    Access, Change, IfExists, Inputs, Newcomer, Occupant, deliver, temporary_name,
+    Access, Change, IfExists, Inputs, Newcomer, Occupant, open_stream, seclude, temporary_name,
 };
 
 /// A file of up to 1 MiB, which may be secret. The path `-` is standard input.
@@ -57,7 +57,12 @@ impl Run<'_> {
         force: bool,
     ) -> Result<()> {
         let Some(occupant) = Occupant::at(path, &Inputs::new(self, &[]))? else {
-            return deliver(path, Product::Bytes(contents), self.observer);
+            let mut stream = open_stream(path)?;
+            if kind == KeyKind::Secret {
+                check_secrecy(seclude(&stream), contents, path)?;
+            }
+            let delivered = self.observer.deliver(Product::Bytes(contents), &mut stream);
+            return delivered.map_err(|error| Problem::writing(error).at(path));
         };
         durable(&occupant, kind, contents, force)?.commit(self.observer)?;
         sync_folder(&occupant.target);
@@ -107,8 +112,20 @@ fn mode(force: bool) -> IfExists {
 
 fn durable(occupant: &Occupant, kind: KeyKind, contents: &[u8], force: bool) -> Result<Change> {
     let access = if kind == KeyKind::Secret { Access::Owner } else { Access::Anyone };
-    let change = Change::new(occupant.clear(Newcomer::Key, mode(force))?, access, contents)?;
+    let mut change = Change::new(occupant.clear(Newcomer::Key, mode(force))?, access, &[])?;
+    // On Windows the draft was made private.
+    if kind == KeyKind::Secret && cfg!(unix) {
+        check_secrecy(seclude(change.file()), contents, &occupant.path)?;
+    }
+    change.append(contents)?;
     change.sync().map(|()| change)
+}
+
+/// Only an encrypted key may go where others can read it.
+fn check_secrecy(is_secluded: io::Result<bool>, contents: &[u8], path: &Path) -> Result<()> {
+    let is_encrypted = || Envelope::open(contents, None, None).is_ok_and(|key| key.is_encrypted());
+    let is_secluded = is_secluded.map_err(|error| Problem::writing(error).at(path))?;
+    if is_secluded || is_encrypted() { Ok(()) } else { Err(Problem::OpenToOthers.at(path)) }
 }
 
 /// Makes a new name durable, where folders can be synced at all.

@@ -46,3 +46,14 @@ pub fn declassify_all<T>(values: &mut [T], _: Public) {
         let _ = mark_memory(values.as_mut_ptr().cast(), size_of_val(values), MemState::Defined);
     }
 }
+
+/// Runs `work` in Arm's mode of data-independent timing, where the CPU has one. Outside that mode
+/// Arm promises of no instruction that its time is the same for every operand.
+#[inline(always)]
+pub fn with_steady_timing<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "aarch64")]
+    let dit = aarch64_dit::Dit::init();
+    #[cfg(target_arch = "aarch64")]
+    let _until_return = dit.enable();
+    work()
+}

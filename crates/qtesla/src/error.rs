@@ -84,6 +84,8 @@ pub enum Error {
     SecretKeyOutOfBounds,
     /// What a secret key stores of its public key is not what `s` and `e` give.
     SecretKeyInconsistent,
+    /// A polynomial of a key is one byte repeated, as in a file that was zeroed or erased.
+    BlankKey,
 
     /// A key file is not well formed.
     #[non_exhaustive]
@@ -152,6 +154,7 @@ impl Error {
             | Self::PublicKeyOutOfRange
             | Self::SecretKeyOutOfBounds
             | Self::SecretKeyInconsistent
+            | Self::BlankKey
             | Self::MalformedKeyFile { .. }
             | Self::UnsupportedKey { .. }
             | Self::WrongKeyKind { .. } => ErrorKind::BadKey,
@@ -237,6 +240,9 @@ impl fmt::Display for Error {
             Self::SecretKeyInconsistent => {
                 f.write_str("the secret key is damaged: it does not match what it stores of its public key")
             }
+            Self::BlankKey => f.write_str(
+                "the key is blank: it repeats one byte, as a zeroed file does, so anyone could sign for it",
+            ),
             Self::MalformedKeyFile { problem } => f.write_str(problem),
             Self::UnsupportedKey { description, .. } => write!(f, "this is {description}"),
             Self::WrongKeyKind { expected } => {

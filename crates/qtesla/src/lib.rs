@@ -4,11 +4,11 @@
 //! no outside audit.
 //!
 //! ```
-//! use qtesla::{Config, ParameterSet, SigningKey, SysRng, VerifyingKey};
+//! use qtesla::{Config, ParameterSet, SigningKey, VerifyingKey};
 //!
 //! let set = ParameterSet::P_III;
 //! let config = Config::new();
-//! let secret = SigningKey::generate(set, &mut SysRng, &config)?;
+//! let secret = SigningKey::random(set, &config)?;
 //! let signature = secret.sign_message(b"release 1.0")?;
 //!
 //! let public = VerifyingKey::from_bytes(set, secret.verifying_key().as_bytes(), &config)?;
@@ -21,8 +21,8 @@
 //!
 //! ```
 //! use qtesla::signature::{Signer, Verifier};
-//! # use qtesla::{Config, ParameterSet, SigningKey, SysRng};
-//! # let secret = SigningKey::generate(ParameterSet::P_I, &mut SysRng, &Config::new())?;
+//! # use qtesla::{Config, ParameterSet, SigningKey};
+//! # let secret = SigningKey::random(ParameterSet::P_I, &Config::new())?;
 //!
 //! let signature = secret.try_sign(b"release 1.0")?;
 //! secret.verifying_key().verify(b"release 1.0", &signature)?;
@@ -35,7 +35,7 @@
 //! | feature | default | adds |
 //! |---|---|---|
 //! | `std` | yes | `io::Write` for [`MessageHasher`] |
-//! | `getrandom` | yes | `SysRng`, `SigningKey::sign_message` and the `Signer` trait |
+//! | `getrandom` | yes | `SysRng`, `SigningKey::random` and `sign_message`, and the `Signer` trait |
 //! | `keyfile` | yes | the `keyfile` module, fingerprints, and the `pkcs8` and `spki` traits |
 //! | `encryption` | no | encrypted PKCS#8 |
 //! | `paramfile` | no | `ParameterSet::from_toml` |

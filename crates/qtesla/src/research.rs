@@ -10,7 +10,7 @@ use bytemuck::TransparentWrapper;
 
 use crate::backend::Backend;
 use crate::keys::SigningKey;
-use crate::params::cdt::{Cdt, Comparison, complement};
+use crate::params::cdt::{Cdt, complement};
 use crate::params::roots::Roots;
 use crate::params::{Held, ParameterSet, Seed};
 use crate::ring::{Poly, Ring, Rounded, SecretRows, SmallProduct, Transform};
@@ -28,9 +28,9 @@ pub fn shape(set: &ParameterSet) -> impl Iterator<Item = (&'static str, u32)> {
 /// Each has its least significant limb first; the rows are in no order.
 pub fn table(set: &ParameterSet) -> (usize, Vec<Vec<i32>>) {
     let (comparison, cdt) = (set.gaussian.comparison, set.cdt());
-    let restore = |(index, &limb): (usize, &i32)| match comparison {
-        Comparison::Exact => limb,
-        Comparison::Inexact => (limb ^ complement(index)) + 1,
+    let restore = |(index, &limb): (usize, &i32)| match cdt.is_complemented {
+        false => limb,
+        true => (limb ^ complement(index)) + 1,
     };
     let rows = cdt.rows.chunks(cdt.limbs);
     (

@@ -49,8 +49,7 @@ impl Clock {
         let set = scheme.0;
         let backend = backend.map_or(Ok(Backend::default()), str::parse).map_err(exception)?;
         let config = config().backend(backend).threads(threads).map_err(exception)?;
-        let key =
-            retrying(|| SigningKey::generate(set, &mut SysRng, &config)).map_err(exception)?;
+        let key = retrying(|| SigningKey::random(set, &config)).map_err(exception)?;
         Ok(Self { set, config, key, message: vec![0; message_bytes], workspace: Workspace::new() })
     }
 
@@ -81,7 +80,7 @@ impl Clock {
     }
 
     fn keygen(&self, count: usize) -> PyResult<Vec<f64>> {
-        let generate = || SigningKey::generate(self.set, &mut SysRng, &self.config);
+        let generate = || SigningKey::random(self.set, &self.config);
         (0..count).map(|_| micros(|| retrying(generate))).collect()
     }
 

@@ -16,15 +16,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace, _: Sweeps) -> Result:
     p = chosen_set(options)
-    evaluated = conditions.evaluate(p)
-    failing = [each.condition for each in evaluated if not each.holds]
+    failing = conditions.failing(p)
     notes = p.warnings() + [f"This condition fails: {condition}." for condition in failing]
     if not p.provable:
-        notes.append("Its designers did not size this set by the conditions of the reduction.")
+        notes.append("This set does not claim the reduction, so its conditions do not count.")
     return Result(
         f"Conditions on {p.name}",
         {"params": p.name, "failing": failing},
-        {"conditions": pd.DataFrame(evaluated, dtype=object)},
+        {"conditions": pd.DataFrame(conditions.evaluate(p), dtype=object)},
         notes=notes,
         passed=not failing,
     )

@@ -61,7 +61,7 @@ def run(options: Namespace, sweeps: Sweeps) -> Result:
     for file, index in zip(files, front.index, strict=True):
         result.files[file] = replace(candidates[index], name=file.removesuffix(".toml")).as_toml()
     front = front.drop(columns="set").assign(file=files)
-    named["meets_target"] = [_is_sound(replace(p, security=security)) for p in marked]
+    named["meets_target"] = [not conditions.failing(replace(p, security=security)) for p in marked]
 
     result.summary |= {"timed": len(timed), "on_front": len(front)}
     result.tables = {"front": front, "named": named}
@@ -92,13 +92,9 @@ def sound_inputs(security: int, n: int, sigma: str, etas: Sequence[str]) -> list
         except ValueError:
             continue
         # The first test only saves the time of the second.
-        if hardness.lwe_bits(p)["quantum_sieve_bits"] >= security and _is_sound(p):
+        if hardness.lwe_bits(p)["quantum_sieve_bits"] >= security and not conditions.failing(p):
             sound.append((n, k, sigma, eta))
     return sound
-
-
-def _is_sound(p: Parameters) -> bool:
-    return all(each.holds for each in conditions.evaluate(p))
 
 
 def unbeaten(costs: Sequence[Sequence[float]]) -> list[bool]:

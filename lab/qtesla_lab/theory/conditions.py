@@ -28,6 +28,8 @@ def evaluate(p: Parameters) -> list[Condition]:
     kept = acceptance.polynomial_acceptance(p)
     draws = (p.k + 1) / kept if kept else inf
     lwe_bits = hardness.lwe_bits(p)["quantum_sieve_bits"]
+    # The hints of a split key let anyone sign.
+    forgery_bits = 0 if p.split else hardness.forgery(p)["quantum_sieve_bits"]
     reachable = rules.reachable_positions(p.n)
     challenges = [("2^h·C(n, h) ≥ 2^(2λ), in bits", p.n)]
     if reachable != p.n:
@@ -62,7 +64,8 @@ def evaluate(p: Parameters) -> list[Condition]:
                 ("δ_w ≥ 1/4", acceptance.w_acceptance(p), 0.25),
             ]
         ),
-        # Ours too: the paper fixes these for each of its sets.
+        # Ours too. The paper does not estimate a forgery, and fixes the rest for each of its sets.
+        at_least("a direct forgery's bits ≥ λ", forgery_bits, p.security),
         at_least("G's collisions: 4·digest_bytes ≥ λ", 4 * p.digest_bytes, p.security),
         at_least("SHAKE's strength ≥ λ", p.shake, p.security),
         at_least(
@@ -72,7 +75,7 @@ def evaluate(p: Parameters) -> list[Condition]:
 
 
 def failing(p: Parameters) -> list[str]:
-    """A heuristic set never claimed the conditions of the reduction."""
+    """Every command's verdict. A heuristic set never claimed the conditions of the reduction."""
     claimed = (each for each in evaluate(p) if p.provable or each.scope != "reduction")
     return [each.condition for each in claimed if not each.holds]
 

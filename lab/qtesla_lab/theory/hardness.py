@@ -1,5 +1,7 @@
 """The lattice problems of a parameter set."""
 
+from functools import cache
+
 from ..parameters import Parameters
 from . import lattice
 
@@ -15,14 +17,15 @@ def lwe_bits(p: Parameters) -> dict[str, float]:
 
 
 def forgery(p: Parameters) -> dict[str, float]:
-    return _sis(p.k * p.n, p, max(p.B - p.S, 2 ** (p.d - 1)))
+    return _sis(p.k * p.n, (p.k + 1) * p.n, p.q, max(p.B - p.S, 2 ** (p.d - 1)))
 
 
 def theorem_4(p: Parameters) -> dict[str, float]:
     """Its bound has a further 2hR, and the paper never defines R. More could only be weaker."""
-    return _sis(p.n, p, max(p.k * 2 ** (p.d - 1), 2 * (p.B - p.E)))
+    return _sis(p.n, (p.k + 1) * p.n, p.q, max(p.k * 2 ** (p.d - 1), 2 * (p.B - p.E)))
 
 
-def _sis(equations: int, p: Parameters, bound: int) -> dict[str, float]:
-    attack = lattice.sis(equations, (p.k + 1) * p.n, p.q, bound)
+@cache
+def _sis(equations: int, unknowns: int, q: int, bound: int) -> dict[str, float]:
+    attack = lattice.sis(equations, unknowns, q, bound)
     return attack.costs() if attack else NO_SEARCH

@@ -16,7 +16,7 @@ use crate::report::console;
 use crate::report::failure::{Context, Failure, Result};
 use crate::report::names::{name, with_article};
 use crate::secrets::Loader;
-use crate::secrets::passphrase::{Passphrase, Source};
+use crate::secrets::passphrase::{Opener, Passphrase, Source};
 use crate::session::{Session, Settings};
 
 #[derive(Args)]
@@ -40,9 +40,12 @@ pub struct Options {
     /// Replace an existing file
     #[arg(long)]
     force: bool,
-    /// Protect the secret key with a passphrase
+    /// Protect the secret key with a passphrase; an encrypted key stays so without this
     #[arg(long)]
     encrypt: bool,
+    /// Write an encrypted secret key in the clear
+    #[arg(long, conflicts_with_all = ["encrypt", "public", "new_passphrase_file", "new_passphrase_env"])]
+    decrypt: bool,
     #[command(flatten)]
     passphrase: Source,
     /// To change a passphrase: take the new one from the first line of FILE
@@ -60,14 +63,20 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
         [options.set.file(), options.passphrase.file(), options.new_passphrase_file.as_deref()];
     let run = session.run(&Settings::new(settings.into_iter().flatten(), [&*options.file])?);
     let in_place = key_files::would_cover(out, &options.file)?;
-    if options.encrypt && format == Format::Raw {
-        return Err(Error::RawKeyEncryption.into());
-    }
     run.check_key_path(out, options.force)?;
     let mut loader = Loader::new(session, &options.set, vec![options.passphrase.clone()])?;
-    loader.will_encrypt = options.encrypt;
     let stored = key_files::read(&options.file)?;
     let file = loader.reader.open(&stored).about(&options.file)?;
+    let stays_encrypted = file.is_encrypted() && !options.decrypt && !options.public;
+    let encrypts = options.encrypt || stays_encrypted;
+    if encrypts && format == Format::Raw {
+        let failure = Failure::from(Error::RawKeyEncryption);
+        return Err(match options.encrypt {
+            true => failure,
+            false => failure.help("this key is encrypted; --decrypt writes it in the clear"),
+        });
+    }
+    loader.will_encrypt = encrypts;
     let mut key = loader.key_in(&options.file, &file)?;
     check_named(loader.named, [&key]).about(&options.file)?;
     let old_set = key.algorithm();
@@ -86,8 +95,8 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
     }
 
     let writes_secret = has_secret && !options.public;
-    let (contents, half, kind) = if options.encrypt {
-        let passphrase = new_passphrase(options, loader.opener.given.pop())?;
+    let (contents, half, kind) = if encrypts {
+        let passphrase = new_passphrase(options, loader.opener)?;
         (key.encode_secret(format, Some(&passphrase))?, KeyKind::Secret, "encrypted secret")
     } else if writes_secret {
         (key.encode_secret(format, None)?, KeyKind::Secret, "secret")
@@ -98,7 +107,7 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
 
     let written = format!("{} {kind} key {}", key.algorithm(), key.id());
     session.voice.announce(format_args!("{}: {written}, {format}", name(out)), is_stream(out))?;
-    if writes_secret && !options.encrypt && (file.is_encrypted() || options.passphrase.is_given()) {
+    if writes_secret && !file.is_encrypted() && !encrypts && options.passphrase.is_given() {
         console::warn(format_args!(
             "{}: this copy is not encrypted; --encrypt would protect it",
             name(out)
@@ -136,8 +145,9 @@ fn upgrade(key: &Key) -> Result<Key> {
     })
 }
 
-/// The new passphrase if one is given, or else the old one if that was not typed.
-fn new_passphrase(options: &Options, old: Option<Passphrase>) -> Result<Passphrase> {
+/// The new passphrase if one is given, or else the old one. At a prompt, `--encrypt` asks for a new one.
+fn new_passphrase(options: &Options, mut opener: Opener) -> Result<Passphrase> {
+    let old = opener.given.pop().or(opener.typed.filter(|_| !options.encrypt));
     let new = Source {
         passphrase_file: options.new_passphrase_file.clone(),
         passphrase_env: options.new_passphrase_env.clone(),

@@ -40,11 +40,8 @@ impl PublicKeys {
         is_for_migration: bool,
     ) -> Result<Trust> {
         let named = set.named()?;
-        let options = TrustOptions {
-            parameter_set: named.and_then(|named| named.parameter_set()),
-            accepts_round2: self.accept_round2,
-            is_for_migration,
-        };
+        let options =
+            TrustOptions { algorithm: named, accepts_round2: self.accept_round2, is_for_migration };
         let trust = match &self.policy {
             Some(file) => session.run(settings).load_policy(file, &options).map_err(|error| {
                 let is_of_key = error.path.as_ref().is_some_and(|path| path != file);

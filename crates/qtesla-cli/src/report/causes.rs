@@ -74,6 +74,9 @@ fn fault(Objection { key, file, fault, other_makers, .. }: &Objection) -> String
     let (algorithm, invalid) = (key.algorithm(), qtesla::Error::InvalidSignature);
     let mut cause = match *fault {
         Fault::Missing => "the signature is missing".into(),
+        Fault::Form(form) => {
+            format!("{} is {form}", shown(file.as_deref().unwrap_or_default().as_ref()))
+        }
         Fault::Invalid => invalid.to_string(),
         Fault::Taken => return format!("{invalid}, since it is another key's"),
         Fault::Round2 => format!("{invalid}{}", round2_hint(algorithm)),
@@ -93,6 +96,17 @@ fn fault(Objection { key, file, fault, other_makers, .. }: &Objection) -> String
         cause += &format!("; its length is that of {makers}, so this may be the wrong key");
     }
     cause
+}
+
+/// For a refusal that may come from the signer's choice of hash, which no signature shows.
+pub fn other_hash(refusal: &Refusal) -> Option<&'static str> {
+    let is_possible = |objection: &Objection| {
+        objection.key.algorithm() == Algorithm::ECDSA_P384 && objection.fault == Fault::Invalid
+    };
+    refusal.objections.iter().any(is_possible).then_some(
+        "an ECDSA-P-384 signature must be over SHA-384, and `openssl dgst` takes SHA-256 unless it is \
+         given -sha384",
+    )
 }
 
 /// A public key does not show its revision, so an old signature fails for no visible reason.

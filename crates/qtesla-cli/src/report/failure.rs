@@ -50,6 +50,8 @@ impl Failure {
             Problem::Write(error) | Problem::Stopped(error) => {
                 return Self::new(format!("standard output: {}", system_words(&error)));
             }
+            Problem::OpenToOthers => Self::new(Problem::OpenToOthers.to_string())
+                .help("protect the key with --encrypt, or name a file on another disk with --out"),
             Problem::OnlySecretWritten(error) => cannot_write(&error)
                 .help("the secret key was written; `qtesla convert --public` gives its public key"),
             Problem::ReadTwice { descriptor, first } => {
@@ -155,6 +157,7 @@ impl From<qtesla_hybrid::Error> for Failure {
             }
             SigningForbidden { .. } | QuotedKey => failure
                 .help("to trust the key all the same, take it out with `qtesla convert --public`"),
+            BareKey { scheme, .. } => failure.help(format!("if it is that key, pass --params {scheme}")),
             SeedUnsupported => failure.help("leave out --seed"),
             RawUnsupported => failure.help("use --format pem or der"),
             MessageTooLong | OutOfMemory => {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use qtesla_hybrid::{Approval, Checksum, Key};
 use qtesla_release::{
@@ -28,6 +28,8 @@ pub struct Results<'a> {
     pub list: Option<&'a Path>,
     /// How many names were left out for each reason that is only counted.
     left_out: Mutex<Vec<(LeftOut, usize)>>,
+    /// Advice that is given once, however many files call for it.
+    closing_note: OnceLock<&'static str>,
 }
 
 impl<'a> Results<'a> {
@@ -41,6 +43,7 @@ impl<'a> Results<'a> {
             signing_keys: &[],
             list: None,
             left_out: Mutex::default(),
+            closing_note: OnceLock::new(),
         }
     }
 
@@ -59,6 +62,7 @@ impl<'a> Results<'a> {
         for (reason, count) in self.left_out.lock().expect("the run is over").iter() {
             self.voice.note(causes::left_out_count(*reason, *count));
         }
+        self.closing_note.get().into_iter().for_each(|note| self.voice.note(note));
         let totals = ending.or_else(|error| match error.problem {
             Problem::NotAllPassed(totals) => Ok(totals),
             _ => Err(error),
@@ -183,6 +187,7 @@ impl Observer for Results<'_> {
                 return Ok(());
             }
             Outcome::Refused(refusal) => {
+                _ = causes::other_hash(refusal).map(|note| self.closing_note.set(note));
                 ("failed", self.trust.map(|trust| causes::refusal(refusal, trust)))
             }
             Outcome::Mismatch(mismatch) => {

@@ -25,8 +25,7 @@ pub struct Loader<'a> {
 impl<'a> Loader<'a> {
     pub fn new(session: &'a Session, set: &KeySet, passphrases: Vec<Source>) -> Result<Self> {
         let named = set.named()?;
-        let set = named.and_then(|named| named.parameter_set());
-        let reader = set.into_iter().fold(Reader::new(&session.config), Reader::parameter_set);
+        let reader = named.into_iter().fold(Reader::new(&session.config), Reader::algorithm);
         Ok(Self { session, reader, named, opener: Opener::new(passphrases), will_encrypt: false })
     }
 

@@ -1,5 +1,6 @@
 //! Opening keys that may be secret, and the passphrases that this takes.
 
+pub mod core_dumps;
 mod loader;
 pub mod passphrase;
 mod signing_keys;

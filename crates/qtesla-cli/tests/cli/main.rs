@@ -15,6 +15,8 @@ mod inventory;
 mod kat;
 mod keygen;
 #[cfg(target_os = "linux")]
+mod leaks;
+#[cfg(target_os = "linux")]
 mod limits;
 mod list_files;
 mod manifest;
@@ -23,6 +25,7 @@ mod migrate;
 mod model;
 mod one_file_two_names;
 mod openssl;
+mod other_tools;
 mod passphrases;
 mod policy;
 #[cfg(target_os = "linux")]

@@ -41,7 +41,14 @@ fn openssl_decrypts_our_keys() {
 fn we_decrypt_what_openssl_encrypts() {
     let sandbox = sandbox_with_openssl();
     openssl(&sandbox, "genpkey -algorithm ed25519 -out plain");
-    for scheme in ["", "-scrypt", "-v2 aes-128-cbc -v2prf hmacWithSHA512", "-outform der"] {
+    for scheme in [
+        "",
+        "-scrypt",
+        "-v2 aes-128-cbc -v2prf hmacWithSHA512",
+        "-v2 aes256 -v2prf hmacWithSHA512-224",
+        "-v2 aes256 -v2prf hmacWithSHA512-256",
+        "-outform der",
+    ] {
         openssl(
             &sandbox,
             &format!("pkcs8 -topk8 -in plain -passout file:pass -out theirs {scheme}"),

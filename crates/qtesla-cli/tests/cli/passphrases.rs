@@ -101,10 +101,7 @@ fn convert_adds_changes_and_removes_a_passphrase() {
 
     run("b --out c --encrypt --new-passphrase-file next").succeeds();
     run("c --out d").fails("wrong passphrase");
-    sandbox
-        .run("convert c --out d --passphrase-file next")
-        .succeeds()
-        .tells("d: this copy is not encrypted");
+    sandbox.run("convert c --out d --decrypt --passphrase-file next").succeeds().tells_nothing();
     assert!(sandbox.read("d") == golden("key.pem"));
 
     run("sealed.key --out e --public").succeeds().tells_nothing();

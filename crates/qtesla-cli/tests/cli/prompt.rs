@@ -47,8 +47,14 @@ fn convert_asks_for_the_old_passphrase_and_then_the_new() {
         .answer("Repeat it: ", "next")
         .finish()
         .succeeds();
-    let opened = sandbox.run_with_input("convert new --out - --passphrase-file -", b"next");
+    let opened =
+        sandbox.run_with_input("convert new --decrypt --out - --passphrase-file -", b"next");
     assert!(opened.0.stdout == golden("key.pem"));
+
+    let kept = Terminal::start(&sandbox, "convert new --out kept --format der");
+    kept.answer("Passphrase for new: ", "next").finish().succeeds();
+    sandbox.run_with_input("inspect kept --passphrase-file -", b"other").fails("wrong passphrase");
+    sandbox.run_with_input("inspect kept --passphrase-file -", b"next").succeeds();
 }
 
 #[test]

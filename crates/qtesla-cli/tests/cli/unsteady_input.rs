@@ -13,9 +13,10 @@ fn outcome(child: Child) -> Outcome {
     Outcome(child.wait_with_output().unwrap())
 }
 
-fn bytes_read(child: &Child) -> u64 {
-    let counters = fs::read_to_string(format!("/proc/{}/io", child.id())).unwrap();
-    counters.split_whitespace().nth(1).unwrap().parse().unwrap()
+/// In hundredths of a second. Only root may see how much a process has read that forbids core dumps.
+fn time_at_work(child: &Child) -> u64 {
+    let fields = fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+    fields.split_whitespace().nth(13).unwrap().parse().unwrap()
 }
 
 #[test]
@@ -27,7 +28,7 @@ fn a_file_that_shrinks_while_it_is_signed_keeps_its_old_signature() {
         message.set_len(1 << 40).unwrap();
         let stdin = File::open(sandbox.path("m")).unwrap();
         let mut child = sandbox.command(words).stdin(stdin).spawn().unwrap();
-        while bytes_read(&child) < 1 << 20 {
+        while time_at_work(&child) < 5 {
             assert!(child.try_wait().unwrap().is_none(), "it did not read the message");
             std::thread::yield_now();
         }

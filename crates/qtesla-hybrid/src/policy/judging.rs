@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::key::Key;
 use crate::message::{MessageDigest, MessageHasher};
 use crate::signature_file::SignatureFile;
+use crate::signature_text;
 
 /// One message, and what has verified so far.
 struct Case<'a> {
@@ -156,12 +157,13 @@ impl Case<'_> {
             |file: &&SignatureFile| (!self.is_taken(file), has_chance(key, file), file.key);
         let as_round2 = self.proofs[seat].map(|proof| proof.file);
         let file = as_round2.or_else(|| self.files_for(key).max_by_key(likelihood));
-        let fault = match file {
-            None => Fault::Missing,
-            Some(_) if as_round2.is_some() => Fault::Round2,
-            Some(file) if self.is_taken(file) => Fault::Taken,
-            Some(file) if has_chance(key, file) => Fault::Invalid,
-            Some(file) => Fault::Length(file.bytes.len()),
+        let fault = match (file, file.and_then(|file| other_form(key, &file.bytes))) {
+            (None, _) => Fault::Missing,
+            _ if as_round2.is_some() => Fault::Round2,
+            (Some(file), _) if self.is_taken(file) => Fault::Taken,
+            (_, Some(form)) => Fault::Form(form),
+            (Some(file), _) if has_chance(key, file) => Fault::Invalid,
+            (Some(file), _) => Fault::Length(file.bytes.len()),
         };
         let misfit = file.filter(|file| !key.algorithm().fits(&file.bytes));
         Objection {
@@ -171,6 +173,16 @@ impl Case<'_> {
             other_makers: misfit.map_or(Vec::new(), |file| Algorithm::makers(&file.bytes)),
         }
     }
+}
+
+fn other_form(key: &Key, bytes: &[u8]) -> Option<&'static str> {
+    let algorithm = key.algorithm();
+    let is_bare = [(Algorithm::ECDSA_P256, 64), (Algorithm::ECDSA_P384, 96)]
+        .contains(&(algorithm, bytes.len()));
+    signature_text::describe(bytes).or((is_bare && !algorithm.fits(bytes)).then_some(
+        "not DER; if it is ECDSA's bare r and s, as PKCS#11 and WebCrypto write them, have the \
+         signer write DER",
+    ))
 }
 
 fn is_for(key: &Key, file: &SignatureFile) -> bool {

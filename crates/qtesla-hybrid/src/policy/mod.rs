@@ -26,7 +26,7 @@ pub struct Signer {
 ///
 /// let [old, new] = [(); 2].map(|()| Key::generate(Algorithm::ED25519, &Config::new()).unwrap());
 /// let bytes = new.sign_message(b"release 1.0")?;
-/// let found = [SignatureFile { name: "app.sig".into(), key: None, bytes }];
+/// let found = [SignatureFile::new("app.sig".into(), None, bytes)];
 ///
 /// let either = Policy::any_of([old.clone(), new.clone()])?;
 /// assert!(matches!(either.verify(b"release 1.0", &found)?, Verdict::Accepted(_)));

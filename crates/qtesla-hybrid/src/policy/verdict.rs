@@ -75,6 +75,8 @@ pub enum Fault {
     Missing,
     /// The file has this many bytes, as none of the key's signatures has.
     Length(usize),
+    /// The file is in a form that is not read. This names the form, and the way out.
+    Form(&'static str),
     /// The file does not verify.
     Invalid,
     /// The file is another key's signature, and one signature meets one demand.

@@ -4,6 +4,7 @@ use p256::ecdsa::signature::hazmat::{PrehashVerifier, RandomizedPrehashSigner};
 use p256::elliptic_curve::Generate;
 use qtesla::SysRng;
 use qtesla::pkcs8::{AssociatedOid, ObjectIdentifier};
+use sec1::EcPrivateKey;
 use sha2::{Digest, Sha256, Sha384};
 use zeroize::Zeroizing;
 
@@ -22,10 +23,15 @@ macro_rules! curve {
             signature_bytes: SHORTEST_SIGNATURE..=$longest,
             algorithm: ObjectIdentifier::new_unwrap("1.2.840.10045.2.1"),
             curve: Some($library::$curve::OID),
-            public: |raw| Some(Box::new($library::ecdsa::VerifyingKey::from_sec1_bytes(raw).ok()?)),
+            public: |raw| {
+                // RFC 5480, section 2.2. The library also reads a compact form that starts with 5.
+                let key = $library::ecdsa::VerifyingKey::from_sec1_bytes(raw).ok()?;
+                matches!(raw, [2..=4, ..]).then(|| Box::new(key) as _)
+            },
             secret: |stored| {
-                let key = $library::SecretKey::from_sec1_der(stored);
-                let key = key.map_err(|_| Error::InvalidSecretKey)?;
+                let fields = secret_fields(stored, size_of::<$library::FieldBytes>());
+                let key = fields.and_then(|fields| $library::SecretKey::try_from(fields).ok());
+                let key = key.ok_or(Error::InvalidSecretKey)?;
                 Ok(Box::new($library::ecdsa::SigningKey::from(key)))
             },
             make: |seed| {
@@ -82,6 +88,15 @@ macro_rules! curve {
 
 curve!(P256, "ECDSA-P-256", p256, NistP256, Sha256, 72);
 curve!(P384, "ECDSA-P-384", p384, NistP384, Sha384, 104);
+
+/// GnuTLS and older Mbed TLS write the secret as a signed number, so half of theirs start with a 0.
+fn secret_fields(stored: &[u8], len: usize) -> Option<EcPrivateKey<'_>> {
+    let mut fields = EcPrivateKey::try_from(stored).ok()?;
+    if fields.private_key.len() == len + 1 {
+        fields.private_key = fields.private_key.strip_prefix(&[0])?;
+    }
+    Some(fields)
+}
 
 /// Whether `bytes` have the form of a signature. One on the smaller curve fits the larger too.
 pub fn is_signature(bytes: &[u8]) -> bool {

@@ -109,6 +109,14 @@ impl Scheme {
         Ok(key)
     }
 
+    /// The DER around a key's bare bytes.
+    pub fn wrapped(&self, kind: KeyKind, bare: &[u8]) -> Zeroizing<Vec<u8>> {
+        match kind {
+            KeyKind::Public => envelope::public_file(self.identifier(), bare, Format::Der).into(),
+            KeyKind::Secret => envelope::secret_file(self.identifier(), bare, Format::Der),
+        }
+    }
+
     fn pair(&'static self, signer: Box<dyn Signer>, config: &Config) -> StandardKey {
         let verifier = signer.verifier();
         StandardKey { scheme: self, verifier, signer: Some(signer), config: config.clone() }
@@ -139,11 +147,13 @@ impl StandardKey {
         self.signer.as_deref().ok_or_else(|| envelope::wrong_kind(KeyKind::Secret).into())
     }
 
-    /// The check matters, since a faulty signature can give the key away.
+    /// A faulty signature can give the key away. Ed25519 is deterministic, so there one faulty and
+    /// one sound signature of the same message are enough, and it is always checked.
     pub fn sign(&self, input: &[u8]) -> Result<Vec<u8>> {
         let signer = self.signer()?;
         let signature = wiping_deep_stack(|| signer.sign(input)).ok_or(Error::RandomSource)?;
-        if self.config.verifies_after_signing() && !self.verifier.accepts(input, &signature) {
+        let is_checked = self.config.verifies_after_signing() || *self.scheme == ed25519::ED25519;
+        if is_checked && !self.verifier.accepts(input, &signature) {
             return Err(qtesla::Error::SelfCheckFailed.into());
         }
         Ok(signature)
@@ -206,13 +216,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_faulty_signature_is_withheld_exactly_when_the_config_asks() {
+    fn a_faulty_signature_is_withheld_for_ed25519_and_where_the_config_asks() {
         for scheme in SCHEMES {
             for checks in [false, true] {
                 let config = Config::new().verify_after_signing(checks);
                 let mut key = scheme.generate(None, &config).unwrap();
                 key.verifier = scheme.generate(None, &config).unwrap().verifier;
-                let expected = checks.then_some(qtesla::Error::SelfCheckFailed.into());
+                let is_withheld = checks || scheme.name == "Ed25519";
+                let expected = is_withheld.then_some(qtesla::Error::SelfCheckFailed.into());
                 assert_eq!(key.sign(&[1; 64]).err(), expected, "{scheme:?}");
             }
         }

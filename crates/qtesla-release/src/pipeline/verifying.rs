@@ -6,7 +6,7 @@ use std::iter::zip;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use qtesla_hybrid::{Algorithm, Key, KeyId, SignatureFile, Verdict};
+use qtesla_hybrid::{Key, KeyId, SignatureFile, Verdict};
 
 use super::job::Job;
 use crate::disk::Source;
@@ -37,7 +37,7 @@ type Signed = HashMap<Vec<u8>, Vec<KeyId>>;
 pub struct Verifying<'a> {
     trust: &'a Trust,
     lookup: &'a Lookup,
-    /// One byte more than any signature shows that a file is too long, however long it is.
+    /// Enough to show that a file is too long, however long it is.
     most_bytes: usize,
     /// Each is read once, and only to explain why a file has no signature of ours.
     folders: Mutex<HashMap<PathBuf, Signed>>,
@@ -45,10 +45,8 @@ pub struct Verifying<'a> {
 
 impl<'a> Verifying<'a> {
     pub fn new(trust: &'a Trust, lookup: &'a Lookup) -> Self {
-        let algorithms = trust.policy().keys().map(Key::algorithm).chain(Algorithm::all());
-        let longest =
-            algorithms.map(|algorithm| *algorithm.signature_bytes().end()).fold(0, usize::max);
-        Self { trust, lookup, most_bytes: longest + 1, folders: Mutex::default() }
+        let most_bytes = SignatureFile::most_bytes(trust.policy().keys());
+        Self { trust, lookup, most_bytes, folders: Mutex::default() }
     }
 
     /// Leaves `source` at the start of the message.
@@ -113,7 +111,7 @@ impl<'a> Verifying<'a> {
     fn read(&self, mut source: Source, key: Option<KeyId>) -> Result<SignatureFile> {
         let bytes = source.take(self.most_bytes)?;
         source.check_unchanged()?;
-        Ok(SignatureFile { name: source.path.into(), key, bytes })
+        Ok(SignatureFile::new(source.path.into(), key, bytes))
     }
 
     fn other_keys(&self, file: &Path) -> Vec<KeyId> {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use qtesla_hybrid::{Algorithm, Key, KeyId, SignatureFile};
+use qtesla_hybrid::{Key, KeyId, SignatureFile};
 
 use super::names::Input;
 use crate::disk::paths::{file_name, folder, is_draft, with_ending, without_old_ending};
@@ -16,22 +16,12 @@ pub fn signature_path(file: &Path, key: Option<KeyId>) -> PathBuf {
     with_ending(file, &SignatureFile::ending(key))
 }
 
-/// Whether the file could be a signature or a damaged one: no text, and no longer than any.
+/// Whether the file could be a signature or a damaged one.
 pub fn is_signature_like(path: &Path, keys: &[&Key]) -> bool {
-    /// Enough to tell a signature from text.
-    const SAMPLE: usize = 256;
     let Ok(mut source) = Source::open_regular(path) else { return false };
-    let fits =
-        |algorithm: Algorithm| source.len() <= Some(*algorithm.signature_bytes().end() as u64);
-    if !keys.iter().map(|key| key.algorithm()).chain(Algorithm::all()).any(fits) {
-        return false;
-    }
-    source.take(SAMPLE).is_ok_and(|sample| {
-        // The sample may end within a character.
-        let cut = str::from_utf8(&sample).err().filter(|error| error.error_len().is_none());
-        let whole = cut.filter(|_| sample.len() == SAMPLE).map(|error| error.valid_up_to());
-        SignatureFile::could_be(&sample[..whole.unwrap_or(sample.len())])
-    })
+    let most = SignatureFile::most_bytes(keys.iter().copied());
+    source.len() < Some(most as u64)
+        && source.take(most).is_ok_and(|contents| SignatureFile::could_be(&contents, keys))
 }
 
 /// What decides which names a run on single files leaves out.

@@ -4,8 +4,8 @@ mod ring;
 
 use std::path::{Path, PathBuf};
 
-use qtesla::{KeyKind, ParameterSet};
-use qtesla_hybrid::{Key, KeyFile, Policy, Reader, Signer};
+use qtesla::KeyKind;
+use qtesla_hybrid::{Algorithm, Key, KeyFile, Policy, Reader, Signer};
 
 use crate::disk::paths::{as_file, is_standard_stream};
 use crate::disk::{Place, Source};
@@ -25,8 +25,8 @@ pub struct Trust {
 /// How to read trusted keys.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TrustOptions {
-    /// The set of every qTESLA key, where their bytes cannot tell.
-    pub parameter_set: Option<ParameterSet>,
+    /// See [`Reader::algorithm`].
+    pub algorithm: Option<Algorithm>,
     /// See [`Policy::accept_round2`].
     pub accepts_round2: bool,
     /// Whether a new key will sign on these keys' word, so that one of a broken set is unusable.
@@ -138,7 +138,7 @@ struct Loader<'a> {
 impl<'a> Loader<'a> {
     fn new(run: &'a Run<'a>, options: &TrustOptions) -> Self {
         let reader = Reader::new(run.config).kind(KeyKind::Public);
-        let reader = options.parameter_set.into_iter().fold(reader, Reader::parameter_set);
+        let reader = options.algorithm.into_iter().fold(reader, Reader::algorithm);
         Self { run, reader, is_for_migration: options.is_for_migration }
     }
 

@@ -27,6 +27,10 @@ impl Change {
         Ok(change)
     }
 
+    pub fn file(&self) -> &std::fs::File {
+        &self.draft.file
+    }
+
     pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
         self.draft.file.write_all(bytes).map_err(|error| self.failure(error))
     }

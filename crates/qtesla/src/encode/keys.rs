@@ -3,10 +3,12 @@
 use alloc::vec::Vec;
 use core::iter::from_fn;
 
+use constant_time_eq::constant_time_eq;
+
 use super::{Writer, around_seed};
 use crate::backend::Field;
 use crate::buffer::{Buffer, Secret};
-use crate::ct::{Public, declassify_all};
+use crate::ct::{Public, declassify, declassify_all};
 use crate::error::{Error, KeyKind, Result};
 use crate::params::{ParameterSet, SEED_BYTES, SPLIT_BITS, Seed};
 use crate::ring::{Poly, Ring, SecretRows};
@@ -42,6 +44,7 @@ impl PackedRow<'_> {
         if !ring.is_within(t_i, (set.q() - 1) >> set.t_shift()) {
             return Err(Error::PublicKeyOutOfRange);
         }
+        refuse_blank(self.0)?;
         if set.split {
             t_i.0.iter_mut().for_each(|high| *high <<= set.t_shift());
         }
@@ -87,6 +90,7 @@ impl<'a> SecretKeyFields<'a> {
         let secrets_len = set.packed_bytes(set.secret_bits) * (1 + set.k);
         let (packed_secrets, seed_a, rest) = around_seed(bytes, secrets_len);
         let (_, seed_y, _) = around_seed(rest, 0);
+        refuse_blank(&packed_secrets[..set.packed_bytes(set.secret_bits)])?;
         Ok(Self { packed_secrets, seed_a, seed_y })
     }
 
@@ -156,4 +160,10 @@ fn check_length(set: &ParameterSet, kind: KeyKind, bytes: &[u8]) -> Result<()> {
         return Err(Error::KeyLength { set: (*set).into(), kind, expected, found: bytes.len() });
     }
     Ok(())
+}
+
+/// A file of zeros is otherwise a sound key, whose secret everyone knows: `t = a·0 + 0`.
+fn refuse_blank(poly: &[u8]) -> Result<()> {
+    let repeats_one_byte = constant_time_eq(&poly[1..], &poly[..poly.len() - 1]);
+    if declassify(repeats_one_byte, Public::KeyValidity) { Err(Error::BlankKey) } else { Ok(()) }
 }

@@ -61,6 +61,11 @@ pub fn is_der(file: &[u8]) -> bool {
     }
 }
 
+/// Whether `file` is one SEQUENCE, as long as its header says.
+pub fn is_whole_der(file: &[u8]) -> bool {
+    is_der(file) && stated_length(file) == Ok(file.len())
+}
+
 /// Version 3 and a SEQUENCE. Many stores are BER, which the parser would not reach into.
 fn is_pkcs12(bytes: &[u8]) -> bool {
     let [0x30, len @ 0x80..=0x84, rest @ ..] = bytes else { return false };

@@ -10,6 +10,7 @@ use pkcs8::der::Decode;
 use pkcs8::spki::SubjectPublicKeyInfoRef;
 use zeroize::Zeroizing;
 
+pub use super::document::is_whole_der;
 use super::document::{self, Shape, damaged};
 #[cfg(feature = "encryption")]
 use super::encryption::Encrypted;
@@ -19,6 +20,7 @@ use super::pem::Decoded;
 pub use super::sealing::{Cipher, encrypt, encrypt_with};
 pub use super::writer::{public_file, secret_file, to_der};
 use super::{Format, Key, base64, identifiers, layouts, malformed, pem, raw};
+use crate::ct::with_steady_timing;
 pub use crate::stack::wiping_deeply;
 pub use crate::text::{is_text, to_utf8};
 use crate::{Config, Error, KeyKind, ParameterSet, Result};
@@ -47,21 +49,20 @@ pub enum Contents<'a> {
 impl Envelope {
     /// A qTESLA key will have to be of the `named` set, and any key of the `wanted` kind.
     pub fn open(file: &[u8], named: Option<ParameterSet>, wanted: Option<KeyKind>) -> Result<Self> {
-        let (contents, format) = detect(file, named.as_ref(), wanted)?;
+        let (contents, format) = with_steady_timing(|| detect(file, named.as_ref(), wanted))?;
         Self::new(contents, format, named, wanted)
     }
 
-    /// Each PEM block of the `wanted` kind. A file that has none gives what [`Self::open`] gives.
+    /// Each PEM block of the `wanted` kind. There may be none.
     pub fn open_each(
         file: &[u8],
         named: Option<ParameterSet>,
         wanted: Option<KeyKind>,
     ) -> Vec<Result<Self>> {
-        let is_binary = raw::is_raw(file, named.as_ref()) || document::is_der(file);
-        let blocks = if is_binary { Vec::new() } else { pem::decode_each(&to_utf8(file), wanted) };
-        if blocks.is_empty() {
-            return alloc::vec![Self::open(file, named, wanted)];
-        }
+        let blocks = with_steady_timing(|| {
+            let is_binary = raw::is_raw(file, named.as_ref()) || document::is_der(file);
+            if is_binary { Vec::new() } else { pem::decode_each(&to_utf8(file), wanted) }
+        });
         blocks.into_iter().map(|block| Self::new(block?, Format::Pem, named, wanted)).collect()
     }
 
@@ -176,18 +177,16 @@ fn detect(
         Ok(inner) if pem::has_block(&inner) => {
             return Ok((pem::decode(&inner, wanted)?, Format::Pem));
         }
-        _ => name_other_text(&text)?,
+        decoded => name_other_text(&text, decoded.is_ok())?,
     }
     // If no raw key has this length either, that is the error.
     raw::identify(file.len(), named, wanted)?;
-    if is_text(file) {
-        return Err(malformed("this is not a key: it is text, with no PEM block in it"));
-    }
     Ok((copy(file), Format::Raw))
 }
 
-fn name_other_text(text: &[u8]) -> Result<()> {
+fn name_other_text(text: &[u8], is_base64: bool) -> Result<()> {
     const LONG_DASHES: [&str; 2] = ["\u{2013}", "\u{2014}"];
+    const OPENSSH: [&[u8]; 4] = [b"ssh-", b"ecdsa-sha2-", b"sk-", b"---- BEGIN SSH2"];
     let shapes = Vec::from_iter(text.trim_ascii().iter().copied().map(base64::layout));
     let has_long_dash = |text: &str| LONG_DASHES.iter().any(|dash| text.starts_with(dash));
     Err(malformed(match text.trim_ascii() {
@@ -202,7 +201,22 @@ fn name_other_text(text: &[u8]) -> Result<()> {
             "this starts with a long dash, as PEM does once a word processor has joined its hyphens; \
              put five hyphens back around BEGIN and END"
         }
-        _ => return Ok(()),
+        // What is left of a key after a cut.
+        start if !is_text(text) || start == b"0" || b"-----BEGIN".starts_with(start) => {
+            return Ok(());
+        }
+        start if OPENSSH.iter().any(|kind| start.starts_with(kind)) => {
+            "this is an OpenSSH public key, whose signatures `ssh-keygen -Y verify` checks"
+        }
+        start if start.starts_with(b"untrusted comment:") => {
+            "this is a key or a signature of signify or minisign, which only those programs read"
+        }
+        [b'{', ..] => "this is JSON, such as a JWK, with no PEM block in it; export the key as PEM",
+        _ if is_base64 => {
+            "this is not a key: it is text in Base64 or hex, but not of PEM or DER; if it spells a \
+             raw key, decode it first"
+        }
+        _ => "this is not a key: it is text, with no PEM block in it",
     }))
 }
 

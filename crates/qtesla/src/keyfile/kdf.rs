@@ -1,16 +1,16 @@
 //! From a passphrase to a cipher's key, at a cost that a file cannot raise without limit.
 
 use alloc::format;
-use alloc::vec::Vec;
 
 use pbkdf2::pbkdf2_hmac;
-use pkcs8::AlgorithmIdentifierRef;
 use pkcs8::der::asn1::{AnyRef, OctetStringRef};
 use pkcs8::der::{self, Reader};
-use pkcs8::pkcs5::pbes2::{PBKDF2_OID, Pbkdf2Prf, SCRYPT_OID};
+use pkcs8::pkcs5::pbes2::{HMAC_WITH_SHA1_OID, PBKDF2_OID, SCRYPT_OID};
+use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
 use sha1::Sha1;
-use sha2::{Sha224, Sha256, Sha384, Sha512};
+use sha2::{Sha224, Sha256, Sha384, Sha512, Sha512_224, Sha512_256};
 
+use super::scrypt::{Cost, scrypt};
 use super::{malformed, unsupported};
 use crate::{Error, Result};
 
@@ -26,7 +26,7 @@ pub struct Kdf<'a> {
 
 #[derive(Clone, Copy)]
 enum Method {
-    Pbkdf2 { iterations: u32, prf: Pbkdf2Prf },
+    Pbkdf2 { iterations: u32, prf: ObjectIdentifier },
     Scrypt { n: u64, r: u16, p: u16 },
 }
 
@@ -42,6 +42,9 @@ impl<'a> Kdf<'a> {
             return Err(unreadable("a key length that is not its cipher's"));
         }
         kdf.method.check_cost()?;
+        if let Method::Pbkdf2 { prf, .. } = kdf.method {
+            pbkdf2_with(prf)?;
+        }
         Ok(kdf)
     }
 
@@ -60,38 +63,42 @@ impl<'a> Kdf<'a> {
             let iterations = fields.decode()?;
             let key_len = fields.decode()?;
             let prf: Option<AlgorithmIdentifierRef<'_>> = fields.decode()?;
-            let prf = prf.map_or(Ok(Pbkdf2Prf::HmacWithSha1), TryInto::try_into)?;
+            let prf = prf.map_or(HMAC_WITH_SHA1_OID, |prf| prf.oid);
             Ok((Self { salt, method: Method::Pbkdf2 { iterations, prf } }, key_len))
         })
     }
 
     pub fn weakness(&self) -> Option<&'static str> {
-        matches!(self.method, Method::Pbkdf2 { prf: Pbkdf2Prf::HmacWithSha1, .. })
-            .then_some("HMAC-SHA1")
+        matches!(self.method, Method::Pbkdf2 { prf: HMAC_WITH_SHA1_OID, .. }).then_some("HMAC-SHA1")
     }
 
     pub fn derive(&self, passphrase: &[u8], key: &mut [u8]) -> Result<()> {
         match self.method {
             Method::Pbkdf2 { iterations, prf } => {
-                let derive = match prf {
-                    Pbkdf2Prf::HmacWithSha1 => pbkdf2_hmac::<Sha1>,
-                    Pbkdf2Prf::HmacWithSha224 => pbkdf2_hmac::<Sha224>,
-                    Pbkdf2Prf::HmacWithSha256 => pbkdf2_hmac::<Sha256>,
-                    Pbkdf2Prf::HmacWithSha384 => pbkdf2_hmac::<Sha384>,
-                    Pbkdf2Prf::HmacWithSha512 => pbkdf2_hmac::<Sha512>,
-                    _ => return Err(unreadable(prf.oid())),
-                };
-                derive(passphrase, self.salt, iterations, key);
+                pbkdf2_with(prf)?(passphrase, self.salt, iterations, key);
                 Ok(())
             }
             Method::Scrypt { n, r, p } => {
-                check_memory(128 * usize::from(r) * (n as usize + usize::from(p) + 1))?;
-                let cost = scrypt::Params::new(n.ilog2() as u8, r.into(), p.into());
-                scrypt::scrypt(passphrase, self.salt, &cost.map_err(unreadable)?, key)
-                    .map_err(unreadable)
+                scrypt(passphrase, self.salt, Cost { n: n as usize, r: r.into(), p: p.into() }, key)
             }
         }
     }
+}
+
+type Pbkdf2 = fn(&[u8], &[u8], u32, &mut [u8]);
+
+/// The seven functions of RFC 8018, appendix B.1, which are numbered from 7 under one arc.
+fn pbkdf2_with(prf: ObjectIdentifier) -> Result<Pbkdf2> {
+    Ok(match prf.arcs().last().filter(|_| prf.parent() == HMAC_WITH_SHA1_OID.parent()) {
+        Some(7) => pbkdf2_hmac::<Sha1>,
+        Some(8) => pbkdf2_hmac::<Sha224>,
+        Some(9) => pbkdf2_hmac::<Sha256>,
+        Some(10) => pbkdf2_hmac::<Sha384>,
+        Some(11) => pbkdf2_hmac::<Sha512>,
+        Some(12) => pbkdf2_hmac::<Sha512_224>,
+        Some(13) => pbkdf2_hmac::<Sha512_256>,
+        _ => return Err(unreadable(format!("pseudorandom function {prf}"))),
+    })
 }
 
 impl Method {
@@ -114,16 +121,6 @@ impl Method {
             }
         }
     }
-}
-
-/// The `scrypt` crate aborts the process if it gets no memory, so ask for as much first.
-fn check_memory(bytes: usize) -> Result<()> {
-    const MIB: usize = 1 << 20;
-    let mut trial = Vec::<u8>::new();
-    // The extra covers what the allocator adds to the crate's three blocks.
-    let granted = trial.try_reserve_exact(bytes + MIB);
-    core::hint::black_box(&mut trial);
-    granted.map_err(|_| Error::OutOfMemory { mib: bytes.div_ceil(MIB) })
 }
 
 pub fn unreadable(cause: impl core::fmt::Display) -> Error {

@@ -2,10 +2,10 @@
 //!
 //! ```
 //! use qtesla::keyfile::{Format, Reader};
-//! use qtesla::{Config, ParameterSet, SigningKey, SysRng};
+//! use qtesla::{Config, ParameterSet, SigningKey};
 //!
 //! let config = Config::new();
-//! let secret = SigningKey::generate(ParameterSet::P_I, &mut SysRng, &config)?;
+//! let secret = SigningKey::random(ParameterSet::P_I, &config)?;
 //! let file = secret.verifying_key().encode(Format::Pem)?;
 //! assert!(file.starts_with(b"-----BEGIN PUBLIC KEY-----"));
 //!
@@ -28,6 +28,8 @@ mod layouts;
 mod pem;
 mod raw;
 mod reader;
+#[cfg(feature = "encryption")]
+mod scrypt;
 #[cfg(feature = "encryption")]
 mod sealing;
 mod traits;

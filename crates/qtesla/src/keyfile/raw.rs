@@ -58,9 +58,25 @@ pub fn key(
     wanted: Option<KeyKind>,
     config: &Config,
 ) -> Result<Key> {
-    match identify(bytes.len(), named, wanted)? {
-        (set, KeyKind::Public) => VerifyingKey::from_bytes(set, bytes, config).map(Key::Public),
-        (set, KeyKind::Secret) => SigningKey::from_bytes(set, bytes, config).map(Key::Secret),
+    let (set, kind) = identify(bytes.len(), named, wanted)?;
+    let as_public = || VerifyingKey::from_bytes(set, bytes, config).map(Key::Public);
+    let as_secret = || SigningKey::from_bytes(set, bytes, config).map(Key::Secret);
+    if set.public_key_bytes() != set.secret_key_bytes() {
+        return if kind == KeyKind::Public { as_public() } else { as_secret() };
+    }
+    // Most bytes make a public key, but only a secret key is sound as one. What is small enough to
+    // be a damaged secret key is public only for a caller who says so.
+    let key = match as_secret() {
+        Err(Error::SecretKeyOutOfBounds) => as_public(),
+        Err(Error::SecretKeyInconsistent) if wanted == Some(KeyKind::Public) => as_public(),
+        other => other,
+    }?;
+    match (&key, wanted) {
+        (Key::Public(_), Some(expected @ KeyKind::Secret))
+        | (Key::Secret(_), Some(expected @ KeyKind::Public)) => {
+            Err(Error::WrongKeyKind { expected })
+        }
+        _ => Ok(key),
     }
 }
 
@@ -72,7 +88,7 @@ pub fn identify(
 ) -> Result<(ParameterSet, KeyKind)> {
     let fits = Vec::from_iter(fitting(len, named));
     let Some(&(first, kind)) = fits.first() else { return Err(no_fit(len, named, wanted)) };
-    if let Some(expected) = wanted.filter(|&wanted| wanted != kind) {
+    if let Some(expected) = wanted.filter(|&wanted| !fits.contains(&(first, wanted))) {
         return Err(Error::WrongKeyKind { expected });
     }
     match named {

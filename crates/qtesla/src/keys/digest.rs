@@ -15,7 +15,7 @@ use crate::xof::{self, Backlog, Sponge};
 /// ```
 /// use qtesla::{Config, ParameterSet, SigningKey, SysRng, Workspace};
 ///
-/// let key = SigningKey::generate(ParameterSet::P_I, &mut SysRng, &Config::new())?;
+/// let key = SigningKey::random(ParameterSet::P_I, &Config::new())?;
 /// let mut hasher = key.verifying_key().hasher();
 /// hasher.update(b"a long ");
 /// hasher.update(b"message");

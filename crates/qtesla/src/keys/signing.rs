@@ -23,6 +23,9 @@ use crate::{random, xof};
 /// How many fresh signatures are checked together. It is fixed so that nothing is allocated.
 const CHECKED_TOGETHER: usize = 64;
 
+/// What each outcome is until its signature may leave.
+const UNSIGNED: Result<u16> = Err(Error::SelfCheckFailed);
+
 impl SigningKey {
     /// Signs `message`, hedged with randomness from the operating system.
     #[cfg(feature = "getrandom")]
@@ -78,36 +81,25 @@ impl SigningKey {
         digests: &[MessageDigest],
         rng: &mut R,
     ) -> Vec<Result<Signature>> {
-        let blank = || Ok(Signature::blank(&self.public.key.set));
-        let mut results = Vec::from_iter(digests.iter().map(|_| blank()));
-        let failures = wiping::<SIGNING, _>(|| {
+        let blank = || Signature::blank(&self.public.key.set);
+        let mut signatures = Vec::from_iter(digests.iter().map(|_| blank()));
+        let outcomes = wiping::<SIGNING, _>(|| {
             let mut rands = Buffer::<u8>::secret(digests.len() * SEED_BYTES);
-            let (mut jobs, mut refusals) = (Vec::new(), Vec::new());
-            let signatures = results.iter_mut().flatten();
-            for ((digest, signature), rand) in
-                zip(zip(digests, signatures), rands.as_chunks_mut().0)
-            {
-                let admitted = self.public.admit(digest).and_then(|digest| {
-                    let r = self.fresh_randomness(rng)?;
-                    *rand = *mask_seed(self.public.key.ring(), &self.secret, &r, digest);
-                    Ok(digest)
-                });
-                refusals.push(
-                    admitted.map(|digest| jobs.push(Job::new(Message { digest, rand }, signature))),
-                );
-            }
-            let mut outcomes = alloc::vec![Ok(()); jobs.len()];
+            let mut jobs = Vec::new();
+            let slots = zip(zip(digests, &mut signatures), rands.as_chunks_mut().0);
+            let places = Vec::from_iter(slots.map(|((digest, signature), rand)| {
+                let digest = self.public.admit(digest)?;
+                let r = self.fresh_randomness(rng)?;
+                *rand = *mask_seed(self.public.key.ring(), &self.secret, &r, digest);
+                jobs.push(Job::new(Message { digest, rand }, signature));
+                Ok(jobs.len() - 1)
+            }));
+            let mut outcomes = alloc::vec![UNSIGNED; jobs.len()];
             self.run(&mut jobs, &mut outcomes, &mut Scratch::default());
-            zip(refusals.iter_mut().filter(|one| one.is_ok()), outcomes)
-                .for_each(|(one, outcome)| *one = outcome);
-            refusals
+            let outcome_at = |place: Result<usize>| outcomes[place?].clone();
+            Vec::from_iter(places.into_iter().map(outcome_at))
         });
-        for (result, failure) in zip(&mut results, failures) {
-            if let Err(error) = failure {
-                *result = Err(error);
-            }
-        }
-        results
+        zip(outcomes, signatures).map(|(outcome, signature)| outcome.map(|_| signature)).collect()
     }
 
     /// Line 2 of Algorithm 7, which draws `r`.
@@ -134,48 +126,48 @@ impl SigningKey {
             let digest = self.public.admit(digest)?;
             let rand = &mask_seed(self.public.key.ring(), &self.secret, &r, digest);
             let mut job = [Job::new(Message { digest, rand }, &mut signature)];
-            let mut outcome = [Ok(())];
+            let mut outcome = [UNSIGNED];
             self.run(&mut job, &mut outcome, &mut workspace.scratch);
             let [outcome] = outcome;
-            outcome.map(|()| workspace.attempts = job[0].accepted.unwrap_or(0))
+            outcome.map(|attempts| workspace.attempts = attempts)
         })?;
         Ok(signature)
     }
 
-    /// Every signature is made here, and checked here if the configuration asks for that.
-    fn run(&self, jobs: &mut [Job<'_>], outcomes: &mut [Result<()>], scratch: &mut Scratch) {
+    /// Every signature is made here. An outcome becomes the count of attempts once its signature
+    /// is made, and checked too if the configuration asks for that.
+    fn run(&self, jobs: &mut [Job<'_>], outcomes: &mut [Result<u16>], scratch: &mut Scratch) {
         let public = &self.public;
         scratch.wiping(|scratch| {
             let plan = Plan::for_signing(public.key.ring(), &public.config.threads, jobs.len());
             schedule::sign::sign_all(&public.key, &self.secret, jobs, plan, scratch);
-            if public.config.verifies_after_signing() {
-                for group in
-                    zip(jobs.chunks_mut(CHECKED_TOGETHER), outcomes.chunks_mut(CHECKED_TOGETHER))
-                {
-                    self.withhold_faulty(group.0, group.1, scratch);
+            for (jobs, outcomes) in
+                zip(jobs.chunks_mut(CHECKED_TOGETHER), outcomes.chunks_mut(CHECKED_TOGETHER))
+            {
+                let may_leave = self.may_leave(jobs, scratch);
+                for ((job, outcome), may_leave) in zip(zip(jobs, outcomes), may_leave) {
+                    match job.accepted {
+                        Some(attempts) if may_leave => *outcome = Ok(attempts),
+                        // A faulty signature can give the key away, so it is wiped as a secret is.
+                        Some(_) => job.signature.wipe(),
+                        None => *outcome = Err(Error::AttemptsExhausted),
+                    }
                 }
             }
         });
-        for (_, outcome) in zip(jobs, outcomes).filter(|(job, _)| job.accepted.is_none()) {
-            *outcome = Err(Error::AttemptsExhausted);
-        }
     }
 
-    /// A faulty signature can give the key away, so it is wiped as a secret is.
-    fn withhold_faulty(
+    fn may_leave(
         &self,
-        jobs: &mut [Job<'_>],
-        outcomes: &mut [Result<()>],
+        jobs: &[Job<'_>],
         scratch: &mut Scratch,
-    ) {
+    ) -> ArrayVec<bool, CHECKED_TOGETHER> {
+        if !self.public.config.verifies_after_signing() {
+            return jobs.iter().map(|_| true).collect();
+        }
         let checks = jobs.iter().map(|job| Check::new(job.message.digest, job.signature));
         let mut checks = ArrayVec::<_, CHECKED_TOGETHER>::from_iter(checks);
         self.public.check_all(&mut checks, scratch);
-        for (_, outcome) in zip(checks, &mut *outcomes).filter(|(check, _)| !check.is_valid()) {
-            *outcome = Err(Error::SelfCheckFailed);
-        }
-        zip(jobs, outcomes)
-            .filter(|(_, outcome)| outcome.is_err())
-            .for_each(|(job, _)| job.signature.wipe());
+        checks.iter().map(Check::is_valid).collect()
     }
 }

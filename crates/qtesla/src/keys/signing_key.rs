@@ -9,6 +9,7 @@ use zeroize::ZeroizeOnDrop;
 use super::{Config, VerifyingKey};
 use crate::buffer::{Buffer, Secret};
 use crate::error::Result;
+use crate::params::cdt::Cdt;
 use crate::params::{ParameterSet, Revision, SEED_BYTES, Seed};
 use crate::schedule::{self, Plan};
 use crate::scheme::{KeyPair, SecretKey};
@@ -28,13 +29,26 @@ pub struct SigningKey {
 }
 
 impl SigningKey {
-    /// Makes a key from 32 bytes of `rng`, such as `SysRng`.
+    /// Makes a fresh key from the operating system's randomness. Use this unless the key must be
+    /// made again from a seed.
+    ///
+    /// Its secrets have the distribution that the security proof assumes. The authors' code compares
+    /// with its Gaussian table inexactly, and [`from_seed`](Self::from_seed) has to do the same.
+    #[cfg(feature = "getrandom")]
+    pub fn random(set: ParameterSet, config: &Config) -> Result<Self> {
+        let cdt = set.corrected_cdt();
+        wiping::<KEYGEN, _>(|| {
+            Self::derive(set, &cdt, &*random::seed(&mut getrandom::SysRng)?, config)
+        })
+    }
+
+    /// Takes 32 bytes of `rng` as the seed of [`from_seed`](Self::from_seed).
     pub fn generate<R: TryCryptoRng + ?Sized>(
         set: ParameterSet,
         rng: &mut R,
         config: &Config,
     ) -> Result<Self> {
-        wiping::<KEYGEN, _>(|| Self::derive(set, &*random::seed(rng)?, config))
+        wiping::<KEYGEN, _>(|| Self::derive(set, &set.cdt(), &*random::seed(rng)?, config))
     }
 
     /// Derives the key that the specification gives for `seed`, which must be secret and uniform.
@@ -47,13 +61,18 @@ impl SigningKey {
     /// # Ok::<(), qtesla::Error>(())
     /// ```
     pub fn from_seed(set: ParameterSet, seed: &[u8; 32], config: &Config) -> Result<Self> {
-        wiping::<KEYGEN, _>(|| Self::derive(set, seed, config))
+        wiping::<KEYGEN, _>(|| Self::derive(set, &set.cdt(), seed, config))
     }
 
-    fn derive(set: ParameterSet, seed: &Seed, config: &Config) -> Result<Self> {
+    pub(super) fn derive(
+        set: ParameterSet,
+        cdt: &Cdt,
+        seed: &Seed,
+        config: &Config,
+    ) -> Result<Self> {
         config.permits(&set)?;
         let pair = config.with_ring(&set, |ring| {
-            schedule::keygen::generate(ring, seed, Plan::for_keygen(ring, &config.threads))
+            schedule::keygen::generate(ring, cdt, seed, Plan::for_keygen(ring, &config.threads))
         })?;
         Ok(Self::new(pair, config))
     }

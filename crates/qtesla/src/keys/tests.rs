@@ -1,6 +1,9 @@
-//! A fault in the signer, which only a test inside the crate can cause.
+//! What only a test inside the crate can cause: a fault in the signer, and a fresh key's seed.
+
+use sha2::{Digest, Sha256};
 
 use super::{Config, SigningKey, Workspace};
+use crate::backend::Backend;
 use crate::error::Error;
 use crate::params::ParameterSet;
 use crate::testing::rng;
@@ -47,5 +50,26 @@ fn signing_leaves_the_workspace_blank_even_when_it_withholds() {
 
         sound.public.verify_digest(&digest, &signature, workspace).unwrap();
         assert!(!workspace.scratch.is_blank(), "verifying wipes nothing, so the test can fail");
+    }
+}
+
+/// The Java engine, whose sampler is another design, is held to the same digests.
+#[test]
+fn the_corrected_comparison_changes_only_the_keys_of_rare_seeds() {
+    let file: serde_json::Value =
+        serde_json::from_str(include_str!("../../../../vectors/rare-paths.json")).unwrap();
+    for set in [ParameterSet::P_I, ParameterSet::P_III] {
+        let cases = file[set.name()].as_array().unwrap();
+        let case = cases.iter().find(|case| !case["corrected_sk_sha256"].is_null()).unwrap();
+        let rare = hex::decode(case["keygen_seed"].as_str().unwrap()).unwrap().try_into().unwrap();
+        for backend in Backend::available() {
+            let config = Config::new().backend(backend);
+            let corrected = |seed| SigningKey::derive(set, &set.corrected_cdt(), seed, &config);
+            let digest = hex::encode(Sha256::digest(corrected(&rare).unwrap().as_bytes()));
+            assert_eq!(digest, case["corrected_sk_sha256"]);
+            assert_ne!(digest, case["sk_sha256"]);
+            let usual = SigningKey::from_seed(set, &[1; 32], &config).unwrap();
+            assert!(corrected(&[1; 32]).unwrap().as_bytes() == usual.as_bytes());
+        }
     }
 }

@@ -52,6 +52,19 @@ impl VerifyingKey {
         Some(Self { key: self.key.as_round2()?, config: self.config.clone() })
     }
 
+    /// Explains a refusal: the set of [`as_round2`](Self::as_round2), if `signature` verifies under
+    /// that key. A public key's bytes do not show their revision, so tell the user of this.
+    #[must_use]
+    pub fn would_verify_as(
+        &self,
+        digest: &MessageDigest,
+        signature: &[u8],
+    ) -> Option<ParameterSet> {
+        let older = self.as_round2()?;
+        let verdict = older.verify_digest(digest, signature, &mut Workspace::new());
+        verdict.is_ok().then_some(older.key.set)
+    }
+
     /// Starts hashing a message for this key or its secret half.
     pub fn hasher(&self) -> MessageHasher {
         MessageHasher::new(self.key.ring())
@@ -103,9 +116,9 @@ impl VerifyingKey {
     /// threads. The results are in the order of `items`.
     ///
     /// ```
-    /// use qtesla::{Config, ParameterSet, SigningKey, SysRng};
+    /// use qtesla::{Config, ParameterSet, SigningKey};
     ///
-    /// let secret = SigningKey::generate(ParameterSet::P_I, &mut SysRng, &Config::new())?;
+    /// let secret = SigningKey::random(ParameterSet::P_I, &Config::new())?;
     /// let public = secret.verifying_key();
     /// let signature = secret.sign_message(b"one")?;
     /// let items = [(public.digest(b"one"), &signature), (public.digest(b"two"), &signature)];

@@ -18,6 +18,8 @@ pub enum Comparison {
     /// The final revision: 32-bit words, each one 31-bit limb. Its authors add the borrow
     /// between limbs where they should subtract it, and keys from a seed depend on that.
     Inexact,
+    /// The same words and rows with the borrow subtracted, for keys whose seed nobody keeps.
+    Corrected,
     /// Round 2: 64-bit words, each cut into three 21-bit limbs to fit 32-bit lanes.
     Exact,
 }
@@ -26,20 +28,21 @@ impl Comparison {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Inexact => "inexact",
+            Self::Corrected => "corrected",
             Self::Exact => "exact",
         }
     }
 
     pub const fn limb_bits(self) -> usize {
         match self {
-            Self::Inexact => 31,
+            Self::Inexact | Self::Corrected => 31,
             Self::Exact => 21,
         }
     }
 
     pub const fn word_bytes(self) -> usize {
         match self {
-            Self::Inexact => 4,
+            Self::Inexact | Self::Corrected => 4,
             Self::Exact => 8,
         }
     }
@@ -62,6 +65,8 @@ pub struct Cdt {
     /// Random bytes for one coefficient.
     pub sample_bytes: usize,
     pub limbs: usize,
+    /// Whether the rows went through [`make_exact`], and so each sample needs its [`complement`].
+    pub is_complemented: bool,
     /// `R − 1`, since row 0 is zero.
     pub row_count: usize,
     /// In rising order, each with its least significant limb first.
@@ -109,9 +114,10 @@ impl Cdt {
         // The sampler is compiled for these shapes, and tells them apart by their limbs.
         assert!(matches!(
             (gaussian.comparison, limbs),
-            (Comparison::Inexact, 2 | 4) | (Comparison::Exact, 3 | 6 | 12)
+            (Comparison::Inexact | Comparison::Corrected, 2 | 4) | (Comparison::Exact, 3 | 6 | 12)
         ));
-        Self { sample_bytes, limbs, row_count: gaussian.rows - 1, rows, tree }
+        let is_complemented = matches!(gaussian.comparison, Comparison::Inexact);
+        Self { sample_bytes, limbs, is_complemented, row_count: gaussian.rows - 1, rows, tree }
     }
 }
 
@@ -140,6 +146,15 @@ impl Masses {
 }
 
 impl Gaussian {
+    /// The same table, without the authors' slip.
+    #[cfg(any(feature = "getrandom", test))]
+    pub const fn corrected(self) -> Self {
+        match self.comparison {
+            Comparison::Inexact => Self { comparison: Comparison::Corrected, ..self },
+            _ => self,
+        }
+    }
+
     pub const fn sample_bytes(self) -> usize {
         self.words * self.comparison.word_bytes()
     }
@@ -189,7 +204,7 @@ impl Gaussian {
         self.write_rows(&mut rows);
         match self.comparison {
             Comparison::Inexact => !rows.contains(&0),
-            Comparison::Exact => {
+            Comparison::Corrected | Comparison::Exact => {
                 rows.chunks(self.limbs()).all(|row| row.iter().any(|&limb| limb != 0))
             }
         }

@@ -41,7 +41,19 @@ impl ParameterSet {
         Held::new(self.compiled_roots, || Roots::compute(self.ring))
     }
 
+    /// The table that gives the authors' key for a seed.
     pub(crate) fn cdt(&self) -> Held<Cdt> {
         Held::new(self.compiled_cdt, || Cdt::compute(self.gaussian))
+    }
+
+    /// The table that gives the distribution which the security proof assumes.
+    #[cfg(any(feature = "getrandom", test))]
+    pub(crate) fn corrected_cdt(&self) -> Held<Cdt> {
+        let gaussian = self.gaussian.corrected();
+        if gaussian == self.gaussian {
+            return self.cdt();
+        }
+        let compiled = super::table::CORRECTED.iter().find(|(known, _)| *known == gaussian);
+        Held::new(compiled.map(|&(_, cdt)| cdt), || Cdt::compute(gaussian))
     }
 }

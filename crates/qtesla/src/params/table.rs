@@ -16,13 +16,16 @@ macro_rules! ring {
 }
 
 macro_rules! cdt {
-    (sigma_hundredths: $sigma:expr, rows: $rows:expr, words: $words:expr, $comparison:ident) => {{
-        const GAUSSIAN: Gaussian = Gaussian {
+    (sigma_hundredths: $sigma:expr, rows: $rows:expr, words: $words:expr, $comparison:ident) => {
+        cdt!(Gaussian {
             sigma_hundredths: $sigma,
             rows: $rows,
             words: $words,
-            comparison: $comparison,
-        };
+            comparison: $comparison
+        })
+    };
+    ($gaussian:expr) => {{
+        const GAUSSIAN: Gaussian = $gaussian;
         (GAUSSIAN, compiled_cdt!(GAUSSIAN))
     }};
 }
@@ -50,6 +53,11 @@ const CDT_III: Table = cdt!(sigma_hundredths: 1020, rows: 135, words: 2, Exact);
 const CDT_V: Table = cdt!(sigma_hundredths: 1020, rows: 191, words: 4, Exact);
 const CDT_RT_I: Table = cdt!(sigma_hundredths: 3000, rows: 270, words: 1, Exact);
 const CDT_RT_II: Table = cdt!(sigma_hundredths: 5200, rows: 672, words: 2, Exact);
+
+/// The tables for fresh keys of the final revision.
+#[cfg(any(feature = "getrandom", test))]
+pub(super) static CORRECTED: [Table; 2] =
+    [cdt!(CDT_P_I.0.corrected()), cdt!(CDT_P_III.0.corrected())];
 
 /// An identifier under this project's arc, for sets that no other library named.
 macro_rules! own_oid {

@@ -62,7 +62,7 @@ fn the_sampler_follows_the_specification_around_every_row() {
         }
         for kernels in all_kernels() {
             let mut samples = vec![0; expected.len()];
-            kernels.gaussian(cdt(&table.set), &stream, &mut samples);
+            kernels.gaussian(&table.cdt, &stream, &mut samples);
             assert_eq!(samples, expected, "{} on {}", table.set, kernels.name());
         }
     }

@@ -17,13 +17,13 @@ use crate::scheme::{KeyDigest, KeyPair};
 use crate::scratch::{Arena, Scratch};
 use crate::xof::PerLane;
 
-pub fn generate(ring: Ring<'_>, pre_seed: &Seed, plan: Plan<'_>) -> Result<KeyPair> {
+pub fn generate(ring: Ring<'_>, cdt: &Cdt, pre_seed: &Seed, plan: Plan<'_>) -> Result<KeyPair> {
     if ring.kernels.lanes() == 1 && plan.is_plain() {
-        return keygen::generate(ring, pre_seed);
+        return keygen::generate(ring, cdt, pre_seed);
     }
     let seeds = Seeds::expand(ring, pre_seed);
     let wanted = Vec::from_iter(keygen::seeds_and_limits(ring, &seeds));
-    let (search, cdt) = (Shared::new(Search::new(ring.set)), ring.set.cdt());
+    let search = Shared::new(Search::new(ring.set));
 
     // Among several threads, the first to start expands `a` before it joins the search.
     let mut a = None;
@@ -32,7 +32,7 @@ pub fn generate(ring: Ring<'_>, pre_seed: &Seed, plan: Plan<'_>) -> Result<KeyPa
         if let Some(a) = unclaimed.with(Option::take) {
             *a = Some(sample::expand_a(ring, &seeds.a()));
         }
-        draw_until_found(ring, &cdt, &wanted, &search, plan.lanes, scratch);
+        draw_until_found(ring, cdt, &wanted, &search, plan.lanes, scratch);
     });
 
     let (secrets, seeds) = (search.into_inner().finish()?, [&seeds.a(), seeds.y()]);

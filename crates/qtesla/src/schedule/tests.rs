@@ -36,7 +36,7 @@ fn for_each_key(test: impl Fn(Ring<'_>, &KeyPair, &[Plan<'_>])) {
     for set in ParameterSet::all() {
         for kernels in all_kernels() {
             let ring = ring(set, kernels);
-            test(ring, &scheme::keygen::generate(ring, &[1; 32]).unwrap(), &plans);
+            test(ring, &scheme::keygen::generate(ring, &ring.set.cdt(), &[1; 32]).unwrap(), &plans);
         }
     }
 }
@@ -57,7 +57,8 @@ fn every_plan_makes_and_loads_the_same_key() {
     for_each_key(|ring, (public, secret), plans| {
         for &plan in plans {
             let lanes = plan.lanes.min(MAX_LANES / gauss::chunks(ring.set));
-            let (_, made) = keygen::generate(ring, &[1; 32], Plan { lanes, ..plan }).unwrap();
+            let (_, made) =
+                keygen::generate(ring, &ring.set.cdt(), &[1; 32], Plan { lanes, ..plan }).unwrap();
             assert!(made.bytes[..] == secret.bytes[..], "{}", describe(ring, plan));
 
             let from_secret = load::secret_key(ring, &secret.bytes).unwrap().0;

@@ -13,20 +13,21 @@ use crate::ct::{Public, declassify};
 use crate::encode::{KeyWriter, SecretKeyFields, Secrets};
 use crate::error::{Error, Result};
 use crate::params::Seed;
+use crate::params::cdt::Cdt;
 use crate::ring::{Factor, Factors, Poly, Ring, SecretRows, SmallFactor, Transform};
 use crate::sample::{self, MAX_NONCE, Seeds, gauss};
 
-pub fn generate(ring: Ring<'_>, pre_seed: &Seed) -> Result<KeyPair> {
+pub fn generate(ring: Ring<'_>, cdt: &Cdt, pre_seed: &Seed) -> Result<KeyPair> {
     let seeds = Seeds::expand(ring, pre_seed); // Line 3.
     let a = sample::expand_a(ring, &seeds.a()); // Line 4.
 
-    let (mut secrets, cdt) = (Secrets::new(ring.set), ring.set.cdt());
+    let mut secrets = Secrets::new(ring.set);
     let mut stream = Buffer::secret(gauss::stream_bytes(ring.set));
     let mut counters = 1..=MAX_NONCE; // Lines 1, 7 and 12.
     for ((seed, limit), poly) in zip(seeds_and_limits(ring, &seeds), secrets.in_drawing_order()) {
         loop {
             let counter = counters.next().ok_or(Error::DrawsExhausted)?;
-            gauss::sample(ring, &cdt, seed, counter, &mut stream, poly); // Lines 6 and 11.
+            gauss::sample(ring, cdt, seed, counter, &mut stream, poly); // Lines 6 and 11.
             if meets_bound(ring, poly, limit) {
                 break; // Lines 8 and 13.
             }

@@ -6,18 +6,23 @@ use alloc::vec::Vec;
 use super::named;
 use super::random_sets::with_kept_tables;
 use crate::ParameterSet;
+use crate::params::Held;
 use crate::params::cdt::Comparison::{self, Inexact};
+use crate::params::cdt::{Cdt, Gaussian};
 
 /// A set's table as the specification has it.
 pub struct Table {
     pub set: ParameterSet,
     pub comparison: Comparison,
+    /// What the sampler searches.
+    pub cdt: Held<Cdt>,
     /// Without row 0, and each with its least significant limb first.
     pub rows: Vec<Vec<i32>>,
     /// Of the authors' rows, each in decimal on a line. Ring-TESLA and the random sets have none.
     pub sha256: Option<&'static str>,
 }
 
+/// Each table for keys from a seed, and then each corrected one.
 pub fn tables() -> Vec<Table> {
     let named_sets = [
         ("qTESLA-p-I", Some("7cebdc88fc0d7d089dad7a3be3d7c1ef")),
@@ -32,13 +37,21 @@ pub fn tables() -> Vec<Table> {
         ("RingTesla-II", None),
     ];
     let named_sets = named_sets.into_iter().map(|(name, sha256)| (named(name), sha256));
-    let table = |(set, sha256): (ParameterSet, _)| {
-        let (gaussian, mut limbs) = (set.gaussian, vec![0; set.gaussian.rows_len()]);
-        gaussian.write_rows(&mut limbs);
-        let rows = limbs.chunks(gaussian.limbs()).map(Vec::from).collect();
-        Table { set, comparison: gaussian.comparison, rows, sha256 }
-    };
-    named_sets.chain(with_kept_tables().into_iter().map(|set| (set, None))).map(table).collect()
+    let sets = named_sets.chain(with_kept_tables().into_iter().map(|set| (set, None)));
+    let (mut for_seeds, mut corrected) = (Vec::new(), Vec::new());
+    for (set, sha256) in sets {
+        let table = |gaussian: Gaussian, cdt| {
+            let mut limbs = vec![0; gaussian.rows_len()];
+            gaussian.write_rows(&mut limbs);
+            let rows = limbs.chunks(gaussian.limbs()).map(Vec::from).collect();
+            Table { set, comparison: gaussian.comparison, cdt, rows, sha256 }
+        };
+        for_seeds.push(table(set.gaussian, set.cdt()));
+        if set.gaussian.comparison == Inexact {
+            corrected.push(table(set.gaussian.corrected(), set.corrected_cdt()));
+        }
+    }
+    for_seeds.into_iter().chain(corrected).collect()
 }
 
 impl Table {

@@ -1,5 +1,6 @@
 //! Sets that a parameter file states in full.
 
+use qtesla::keyfile::{Key, Reader};
 use qtesla::{Config, Error, ParameterSet, SigningKey, Status};
 
 use crate::{key_of, sign};
@@ -77,5 +78,28 @@ fn a_bad_number_is_named() {
     ] {
         let error = changed(change).expect_err(change).to_string();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn raw_keys_of_one_length_open_as_what_they_are() {
+    let text = "n = 256\nk = 1\nq = 33551873\nsigma = 22.93\nprecision = 128\nshake = 128\n\
+        digest_bytes = 64\nrows = 1024\nL_E = 4402\nL_S = 4402\nE = 4402\nS = 4402\n\
+        B = 4194303\nd = 22\nh = 16\n";
+    let (set, config) = (ParameterSet::from_toml(text.as_bytes()).unwrap(), crate::opted_in());
+    assert_eq!(set.public_key_bytes(), set.secret_key_bytes());
+    let reader = Reader::new(&config).parameter_set(set);
+    for seed in 0..20 {
+        let key = SigningKey::from_seed(set, &[seed; 32], &config).unwrap();
+        let (secret, public) = (key.as_bytes(), key.verifying_key().as_bytes());
+        assert!(matches!(reader.read(secret).unwrap().key, Key::Secret(_)));
+        assert!(matches!(reader.read(public).unwrap().key, Key::Public(_)));
+        assert!(reader.read_secret(secret).is_ok() && reader.read_public(public).is_ok());
+        assert!(matches!(reader.read_public(secret), Err(Error::WrongKeyKind { .. })));
+        assert!(matches!(reader.read_secret(public), Err(Error::WrongKeyKind { .. })));
+
+        let mut damaged = secret.to_vec();
+        *damaged.last_mut().unwrap() ^= 1;
+        assert_eq!(reader.read(&damaged).err(), Some(Error::SecretKeyInconsistent));
     }
 }

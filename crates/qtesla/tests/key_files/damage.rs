@@ -1,7 +1,7 @@
 //! Files that are cut short, changed or not keys at all.
 
 use qtesla::keyfile::Reader;
-use qtesla::{Error, KeyKind, ParameterSet};
+use qtesla::{Error, KeyKind, ParameterSet, SigningKey, VerifyingKey};
 
 use crate::der::{integer, octets, pkcs8, sequence, spki};
 use crate::fixtures::{assert_refused, key, opted_in, read, read_as, stored};
@@ -26,7 +26,8 @@ fn every_truncation_of_a_raw_key_is_refused_under_its_set() {
     for (half, kind) in [("key", KeyKind::Secret), ("pub", KeyKind::Public)] {
         let reader = Reader::new(&config).parameter_set(ParameterSet::P_I).kind(kind);
         let file = stored(&format!("golden/qTESLA-p-I.{half}.raw"));
-        for len in 2..file.len() {
+        // A few bytes may happen to be text.
+        for len in 32..file.len() {
             // Some lengths are those of another set's other half.
             match reader.read(&file[..len]).unwrap_err() {
                 Error::KeyLength { found, .. } => assert_eq!(found, len),
@@ -78,7 +79,7 @@ fn other_files_are_named_for_what_they_are() {
         (sequence(&[&integer(1), &octets(&[7; 32])]), "an elliptic-curve key"),
         (stored("interop/1.70-qTESLA-p-I.p12"), "a PKCS#12 store"),
         (stored("golden/qTESLA-p-I.sig"), "no raw key has 2592 bytes; a signature does"),
-        (stored("golden/message.txt"), "neither PEM nor DER"),
+        (stored("golden/message.txt"), "it is text"),
         (Vec::new(), "the file is empty"),
     ] {
         assert_refused(read(&file), cause);
@@ -112,4 +113,25 @@ fn a_der_key_may_be_followed_only_by_copies_of_itself() {
     assert_eq!(read(&twice).unwrap().key.verifying_key(), read(&der).unwrap().key.verifying_key());
     *twice.last_mut().unwrap() ^= 1;
     assert_refused(read(&twice), "the DER key ends at byte");
+}
+
+#[test]
+fn a_zeroed_or_erased_key_is_refused() {
+    let config = opted_in();
+    for &set in ParameterSet::all() {
+        let sound = key(set);
+        for fill in [0, 0xff] {
+            let blank = vec![fill; set.secret_key_bytes()];
+            assert_eq!(SigningKey::from_bytes(set, &blank, &config).err(), Some(Error::BlankKey));
+        }
+        let zeros = vec![0; set.public_key_bytes()];
+        assert_eq!(read_as(set, &zeros).err(), Some(Error::BlankKey), "{set}");
+
+        // The seed of `a` is sound here, but `s = 0` still signs for this key.
+        let mut public = sound.verifying_key().as_bytes().to_vec();
+        public[..zeros.len() - 32].fill(0);
+        let signature = sound.sign_message(b"").unwrap();
+        let once = VerifyingKey::verify_once(set, &public, b"", &signature, &config);
+        assert_eq!(once, Err(Error::BlankKey), "{set}");
+    }
 }

@@ -20,7 +20,7 @@ struct Fixture {
 
 pub fn contenders(set: ParameterSet, config: &Config) -> Result<Vec<Contender>> {
     let signed_key = |_| {
-        let key = SigningKey::generate(set, &mut SysRng, config)?;
+        let key = SigningKey::random(set, config)?;
         let signatures = (0..MESSAGES)
             .map(|index| key.sign_message(&message(index)))
             .collect::<qtesla::Result<_>>()?;
@@ -51,7 +51,7 @@ impl Fixture {
         let signature = &signatures[pick.message];
         let text = &message(pick.message);
         match operation {
-            Operation::Keygen => drop(black_box(SigningKey::generate(*set, &mut SysRng, config)?)),
+            Operation::Keygen => drop(black_box(SigningKey::random(*set, config)?)),
             Operation::Sign => {
                 let key = secret.as_bytes();
                 black_box(SigningKey::sign_once(*set, key, text, &mut SysRng, config)?);

@@ -64,11 +64,13 @@ pub struct Opener {
     sources: Vec<Source>,
     /// Those that have been read, in the order of their sources.
     pub given: Vec<Passphrase>,
+    /// The last that was typed at a prompt.
+    pub typed: Option<Passphrase>,
 }
 
 impl Opener {
     pub fn new(sources: Vec<Source>) -> Self {
-        Self { sources, given: Vec::new() }
+        Self { sources, given: Vec::new(), typed: None }
     }
 
     pub fn open(&mut self, path: &Path, file: &KeyFile<'_>) -> Result<Key> {
@@ -86,8 +88,11 @@ impl Opener {
         }
         let opened = match (&self.sources[..], &self.given[..]) {
             ([], _) => Err(Error::PassphraseRequired.into()),
-            (_, []) => prompt::existing(&format!("Passphrase for {}: ", name(path)), decrypt)
-                .and_then(|key| key.ok_or_else(|| Error::WrongPassphrase.into())),
+            (_, []) => prompt::existing(&format!("Passphrase for {}: ", name(path)), |typed| {
+                self.typed = Some(typed.to_vec().into());
+                decrypt(typed)
+            })
+            .and_then(|key| key.ok_or_else(|| Error::WrongPassphrase.into())),
             ([source], [passphrase]) => Err(source.refusal(passphrase)),
             _ => Err(Failure::from(Error::WrongPassphrase).help("each given passphrase was tried")),
         };

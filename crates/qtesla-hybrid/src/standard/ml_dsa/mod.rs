@@ -4,8 +4,9 @@ mod expanded;
 mod stored;
 
 use ml_dsa::{ExpandedSigningKey, MlDsa44, MlDsa65, MlDsa87, MlDsaParams, Signature, VerifyingKey};
-use qtesla::SysRng;
+use qtesla::keyfile::envelope;
 use qtesla::pkcs8::ObjectIdentifier;
+use qtesla::{KeyKind, SysRng};
 use shake::{Shake256, Update};
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
@@ -26,10 +27,32 @@ const fn scheme<P: MlDsaParams + 'static>(name: &'static str, oid: &str) -> Sche
         signature_bytes: signature_bytes..=signature_bytes,
         algorithm: ObjectIdentifier::new_unwrap(oid),
         curve: None,
-        public: |raw| Some(Box::new(VerifyingKey::<P>::decode(raw.try_into().ok()?))),
+        public: read_public::<P>,
         secret: read_secret::<P>,
         make: |seed| Ok(SecretKey::<P>::from_seed(&*seed_or_fresh(seed)?)),
     }
+}
+
+/// The scheme and the half that FIPS 204 encodes in as many bytes as `file` has, unless that is text
+/// or DER. A secret key is the expanded one, since nothing marks 32 bytes as a seed.
+pub fn bare_key(file: &[u8]) -> Option<(&'static Scheme, KeyKind)> {
+    let found = match file.len() {
+        1312 => (&ML_DSA_44, KeyKind::Public),
+        1952 => (&ML_DSA_65, KeyKind::Public),
+        2592 => (&ML_DSA_87, KeyKind::Public),
+        2560 => (&ML_DSA_44, KeyKind::Secret),
+        4032 => (&ML_DSA_65, KeyKind::Secret),
+        4896 => (&ML_DSA_87, KeyKind::Secret),
+        _ => return None,
+    };
+    (!envelope::is_text(file) && !envelope::is_whole_der(file)).then_some(found)
+}
+
+/// With `t1 = 0`, as in a zeroed file, anyone can sign.
+fn read_public<P: MlDsaParams + 'static>(raw: &[u8]) -> Option<Box<dyn Verifier>> {
+    let key = VerifyingKey::<P>::decode(raw.try_into().ok()?);
+    let t1 = &raw[size_of::<Seed>()..];
+    t1.iter().any(|&byte| byte != t1[0]).then(|| Box::new(key) as _)
 }
 
 struct SecretKey<P: MlDsaParams> {

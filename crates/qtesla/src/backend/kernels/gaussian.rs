@@ -40,7 +40,7 @@ fn sample_groups<S: Simd, const LIMBS: usize>(simd: S, cdt: &Cdt, stream: &[u8],
         if LIMBS.is_multiple_of(3) {
             group.read_64_bit_words(bytes);
         } else {
-            group.read_32_bit_words(bytes);
+            group.read_32_bit_words(bytes, cdt.is_complemented);
         }
         if S::LANES == 1 {
             // Without vectors there is nothing to permute.
@@ -57,12 +57,14 @@ fn sample_groups<S: Simd, const LIMBS: usize>(simd: S, cdt: &Cdt, stream: &[u8],
 
 impl<const LIMBS: usize> Group<LIMBS> {
     #[inline(always)]
-    fn read_32_bit_words(&mut self, bytes: &[u8]) {
+    fn read_32_bit_words(&mut self, bytes: &[u8], is_complemented: bool) {
+        let applies = -i32::from(is_complemented);
         let words = &bytes.as_chunks().0[..GROUP * LIMBS];
         for j in 0..GROUP {
             for i in 0..LIMBS {
                 let word = i32::from_le_bytes(words[(j + 1) * LIMBS - 1 - i]);
-                (self.limbs[i][j], self.signs[j]) = ((word & i32::MAX) ^ complement(i), word >> 31);
+                self.limbs[i][j] = (word & i32::MAX) ^ (complement(i) & applies);
+                self.signs[j] = word >> 31;
             }
         }
     }

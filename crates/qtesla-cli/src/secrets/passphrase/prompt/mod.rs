@@ -12,7 +12,10 @@ mod terminal;
 const TRIES: usize = 3;
 
 /// Asks until `open` takes an answer. Gives nothing if it took none.
-pub fn existing<T>(question: &str, open: impl Fn(&[u8]) -> Result<Option<T>>) -> Result<Option<T>> {
+pub fn existing<T>(
+    question: &str,
+    mut open: impl FnMut(&[u8]) -> Result<Option<T>>,
+) -> Result<Option<T>> {
     for attempt in 0..TRIES {
         if attempt > 0 {
             console::tell("That is the wrong passphrase. Try again.");

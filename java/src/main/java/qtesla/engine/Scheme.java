@@ -14,7 +14,10 @@ public abstract class Scheme {
         this.checked = checked;
     }
 
-    /** The secret key that the specification derives from 32 bytes. */
+    /**
+     * The secret key that the specification derives from 32 bytes. A null {@code seed} gives a fresh key, whose
+     * Gaussian comparison is corrected.
+     */
     protected abstract PreparedKey generate(ParameterSet set, byte[] seed);
 
     /** Checks a raw key of the right length, and keeps no reference to {@code raw}. */

@@ -3,25 +3,40 @@ package qtesla.jca;
 import java.security.InvalidAlgorithmParameterException;
 import java.security.InvalidParameterException;
 import java.security.KeyPair;
-import java.security.KeyPairGeneratorSpi;
+import java.security.KeyPairGenerator;
 import java.security.ProviderException;
 import java.security.SecureRandom;
 import java.security.spec.AlgorithmParameterSpec;
 import java.util.Arrays;
 import qtesla.ParameterSet;
 import qtesla.engine.KeyMaterial;
+import qtesla.engine.Randomness;
 
-/** {@code KeyPairGenerator} */
-final class Generator extends KeyPairGeneratorSpi {
+/**
+ * It is the generator itself, and not only its SPI, because the JDK hands an SPI a random source even where the caller
+ * gave none. A caller's source counts as a seed, and so must give the specification's key.
+ */
+final class Generator extends KeyPairGenerator {
     private final Options options;
     private final ParameterSet fixed;
     private ParameterSet set;
     private SecureRandom random;
 
     Generator(Options options, ParameterSet fixed) {
+        super(fixed == null ? Services.FAMILY : fixed.toString());
         this.options = options;
         this.fixed = fixed;
         this.set = fixed == null ? ParameterSet.P_III : fixed;
+    }
+
+    @Override
+    public void initialize(int keySize) {
+        initialize(keySize, null);
+    }
+
+    @Override
+    public void initialize(AlgorithmParameterSpec spec) throws InvalidAlgorithmParameterException {
+        initialize(spec, null);
     }
 
     /** -1 is the JDK's way to pass a random source and keep the size. */
@@ -51,12 +66,14 @@ final class Generator extends KeyPairGeneratorSpi {
         if (refusal != null) {
             throw new ProviderException(refusal);
         }
-        byte[] seed = Randomness.seed(random);
+        byte[] seed = random == null ? null : Randomness.seed(random);
         try {
             SecretHalf secret = new SecretHalf(KeyMaterial.generate(options.scheme(), set, seed));
             return new KeyPair(secret.getPublicKey(), secret);
         } finally {
-            Arrays.fill(seed, (byte) 0);
+            if (seed != null) {
+                Arrays.fill(seed, (byte) 0);
+            }
         }
     }
 }

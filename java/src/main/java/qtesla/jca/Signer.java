@@ -15,6 +15,7 @@ import java.util.Arrays;
 import qtesla.ParameterSet;
 import qtesla.engine.KeyMaterial;
 import qtesla.engine.Message;
+import qtesla.engine.Randomness;
 import qtesla.keyfile.Identifiers;
 import qtesla.text.Quoting;
 
@@ -64,7 +65,10 @@ final class Signer extends SignatureSpi {
             own = half.asRound2();
         }
         if (named != null && own.getParameterSet() != named) {
-            throw new InvalidKeyException("this is a " + own.getParameterSet() + " key, not a " + named + " key");
+            ParameterSet found = own.getParameterSet();
+            String wayOut = Identifiers.round2Of(named) != found ? "" : "; it is of the older revision, so ask for the "
+                    + "algorithm " + found + ", or make it final with `qtesla convert --upgrade`";
+            throw new InvalidKeyException("this is a " + found + " key, not a " + named + " key" + wayOut);
         }
         String refusal = options.whyNotUsable(own.getParameterSet());
         if (refusal != null) {
@@ -110,14 +114,22 @@ final class Signer extends SignatureSpi {
                 return true;
             }
             KeyMaterial older = olderReading();
-            return older != null && claimed.verify(older, signature);
+            if (older == null || !claimed.verify(older, signature)) {
+                return false;
+            }
+            if (options.acceptRound2()) {
+                return true;
+            }
+            throw new SignatureException("this is a signature of " + older.set + ", the older revision, but the public "
+                    + "key reads as " + set + "; ask for the algorithm " + older.set + ", or set the option "
+                    + "acceptRound2, or make the secret key final with `qtesla convert --upgrade`");
         } finally {
             claimed.reset();
         }
     }
 
     private KeyMaterial olderReading() throws SignatureException {
-        if (!options.acceptRound2() || Identifiers.round2Of(key.getParameterSet()) == null) {
+        if (Identifiers.round2Of(key.getParameterSet()) == null) {
             return null;
         }
         try {

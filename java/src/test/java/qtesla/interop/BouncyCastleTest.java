@@ -78,7 +78,15 @@ class BouncyCastleTest {
             assertTrue(verify(named, key, message, stored));
             assertTrue(verify(named, key, MESSAGE, sign(provider, secret, MESSAGE)));
             assertFalse(verify(named, key, MESSAGE, stored));
-            assertEquals(set.status() != Status.SUPERSEDED, verify(provider, key, message, stored));
+            if (set.status() == Status.SUPERSEDED) {
+                byte[] own = sign(provider, secret, MESSAGE);
+                assertRefused(SignatureException.class, "algorithm " + set, () -> verify(provider, key, MESSAGE, own));
+                assertFalse(verify(provider, key, message, own));
+                Signature later = Signature.getInstance(set.toString().replace("-r2", ""), provider);
+                assertRefused(InvalidKeyException.class, "--upgrade", () -> later.initSign(secret));
+            } else {
+                assertTrue(verify(provider, key, message, stored));
+            }
             assertTrue(verify(provider.withAcceptRound2(true), key, message, stored));
             if (set.status().needsOptIn()) {
                 assertRefused(InvalidKeyException.class, "withdrawn", () -> verify(strict, key, message, stored));

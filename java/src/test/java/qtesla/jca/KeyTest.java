@@ -194,4 +194,15 @@ class KeyTest {
     private static Object deserialise(byte[] bytes) throws Exception {
         return new ObjectInputStream(new ByteArrayInputStream(bytes)).readObject();
     }
+
+    @Test
+    void aBlankKeyIsRefused() {
+        byte[] publicDer = pair.getPublic().getEncoded();
+        byte[] secretDer = pair.getPrivate().getEncoded();
+        ParameterSet set = ((QteslaKey) pair.getPublic()).getParameterSet();
+        Arrays.fill(publicDer, publicDer.length - set.publicKeyBytes(), publicDer.length, (byte) 0);
+        Arrays.fill(secretDer, secretDer.length - set.secretKeyBytes(), secretDer.length, (byte) -1);
+        assertRefused(InvalidKeySpecException.class, "blank", () -> Fixtures.publicKey(provider, publicDer));
+        assertRefused(InvalidKeySpecException.class, "blank", () -> Fixtures.secretKey(provider, secretDer));
+    }
 }

@@ -9,7 +9,7 @@ import java.security.SignatureException;
  */
 final class NativeCalls {
     /** Changes with any declaration here. */
-    static final int INTERFACE_VERSION = 3;
+    static final int INTERFACE_VERSION = 4;
     /** The library is loaded from here, since it finds this class by its frame on the stack. */
     static final String FAILURE = NativeLibrary.load();
 

@@ -45,6 +45,18 @@ final class Gaussian {
         }
     }
 
+    private Gaussian(Gaussian table) {
+        wordBits = table.wordBits;
+        words = table.words;
+        addsBorrow = false;
+        rows = table.rows;
+    }
+
+    /** The same words and rows with the borrow subtracted, for keys whose seed nobody keeps. */
+    Gaussian corrected() {
+        return new Gaussian(this);
+    }
+
     private static BigDecimal exp(BigDecimal small) {
         BigDecimal sum = BigDecimal.ONE;
         for (int term = 60; term > 0; term--) {

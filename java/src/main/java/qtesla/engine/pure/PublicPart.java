@@ -29,6 +29,7 @@ final class PublicPart {
                 throw new InvalidKeyException(
                         "the public key is damaged or of another set: a coefficient is out of range");
             }
+            refuseBlank(bytes, j * packedBytes / suite.k, packedBytes / suite.k);
         }
 
         Ring.Factor[][] expanded = {a};
@@ -48,6 +49,18 @@ final class PublicPart {
         };
         Workers.runAll(a == null ? threads : 1, expand, digestAndTransform);
         this.a = expanded[0];
+    }
+
+    /** A file of zeros is otherwise a sound key, whose secret everyone knows: t = a·0 + 0. */
+    static void refuseBlank(byte[] bytes, int offset, int length) throws InvalidKeyException {
+        int differences = 0;
+        for (int at = offset; at < offset + length; at++) {
+            differences |= bytes[at] ^ bytes[offset];
+        }
+        if (differences == 0) {
+            throw new InvalidKeyException(
+                    "the key is blank: it repeats one byte, as a zeroed file does, so anyone could sign for it");
+        }
     }
 
     /** An input of H that lacks only its rounded values, which come first. */

@@ -26,7 +26,10 @@ public final class PureScheme extends Scheme {
 
     @Override
     protected PreparedKey generate(ParameterSet set, byte[] seed) {
-        SecretPart secret = SecretPart.generate(Suite.of(set), seed, threads);
+        Suite suite = Suite.of(set);
+        SecretPart secret = seed == null
+                ? SecretPart.fresh(suite, threads)
+                : SecretPart.generate(suite, suite.gaussian, seed, threads);
         return new Key(secret.publicPart, secret);
     }
 

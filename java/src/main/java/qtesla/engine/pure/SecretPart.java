@@ -11,6 +11,7 @@ import java.security.ProviderException;
 import java.util.Arrays;
 import qtesla.ParameterSet;
 import qtesla.engine.Packing;
+import qtesla.engine.Randomness;
 
 /** A prepared secret key: generating one, and checking a stored one. */
 final class SecretPart {
@@ -59,8 +60,17 @@ final class SecretPart {
         binding = suite.gBytes > 0 ? new byte[0] : Sponge.shake(suite.rate, SEED_BYTES, describe(suite.set), bytes);
     }
 
+    static SecretPart fresh(Suite suite, int threads) {
+        byte[] seed = Randomness.seed(null);
+        try {
+            return generate(suite, suite.gaussian.corrected(), seed, threads);
+        } finally {
+            Wipe.all(seed);
+        }
+    }
+
     /** The errors come first, under one rising nonce, and a seed is left only when its draw is kept. */
-    static SecretPart generate(Suite suite, byte[] seed, int threads) {
+    static SecretPart generate(Suite suite, Gaussian gaussian, byte[] seed, int threads) {
         byte[] expanded = Sponge.shake(suite.rate, (suite.k + 3) * SEED_BYTES, seed);
         int[][] secrets = new int[suite.k + 1][0];
         try {
@@ -69,7 +79,7 @@ final class SecretPart {
                 int slot = (index + 1) % secrets.length;
                 byte[] own = seedAt(expanded, index * SEED_BYTES);
                 Race<int[]> race = Race.run(threads, nonce, Wipe::all,
-                        runner -> runner.enter((candidate, wanted) -> draw(suite, own, candidate, slot)));
+                        runner -> runner.enter((candidate, wanted) -> draw(suite, gaussian, own, candidate, slot)));
                 Wipe.all(own);
                 if (race.winner() == null) {
                     Wipe.all(secrets);
@@ -87,8 +97,8 @@ final class SecretPart {
         }
     }
 
-    private static int[] draw(Suite suite, byte[] seed, int nonce, int slot) {
-        int[] poly = suite.gaussian.sample(suite.rate, seed, nonce, suite.n);
+    private static int[] draw(Suite suite, Gaussian gaussian, byte[] seed, int nonce, int slot) {
+        int[] poly = gaussian.sample(suite.rate, seed, nonce, suite.n);
         if (meetsBound(suite.set, poly, slot)) {
             return poly;
         }
@@ -98,6 +108,7 @@ final class SecretPart {
 
     /** Signing with a wrong g and repeated randomness would give s away, so g is computed again. */
     static SecretPart load(Suite suite, byte[] raw) throws InvalidKeyException {
+        PublicPart.refuseBlank(raw, 0, suite.n);
         int[][] secrets = new int[suite.k + 1][suite.n];
         for (int slot = 0; slot < secrets.length; slot++) {
             Packing.unpackSigned(raw, slot * suite.n, SECRET_BITS, secrets[slot]);

@@ -29,7 +29,7 @@ class BoundaryTest {
     void wrongArgumentsAreRefused() {
         assertRefused(ProviderException.class, "qTESLA-p-III",
                 () -> NativeCalls.generate("RSA", new byte[32], 1, false));
-        assertThrows(ProviderException.class, () -> NativeCalls.generate("qTESLA-p-I", null, 1, false));
+        assertThrows(ProviderException.class, () -> NativeCalls.generate("qTESLA-p-I", new byte[3], 1, false));
         long key = NativeCalls.generate("qTESLA-p-I", new byte[32], 1, false);
         assertThrows(RuntimeException.class, () -> NativeCalls.verify(key, 0, new byte[1], 2, new byte[0]));
         NativeCalls.free(key);

@@ -6,9 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import qtesla.ParameterSet;
@@ -18,10 +21,8 @@ class GaussianTest {
     @ParameterizedTest
     @EnumSource(names = {"P_I", "P_III"})
     void inputsAtTheTablesRowsGiveTheAuthorsValues(ParameterSet set) throws Exception {
-        JsonElement file = JsonParser.parseString(Files.readString(Fixtures.VECTORS.resolve("rare-paths.json")));
         int checked = 0;
-        for (JsonElement element : file.getAsJsonObject().getAsJsonArray(set.toString())) {
-            JsonObject item = element.getAsJsonObject();
+        for (JsonObject item : cases(set).toList()) {
             if (item.has("sample")) {
                 byte[] input = HexFormat.of().parseHex(item.get("sampler_bytes").getAsString());
                 int[] samples = new int[512];
@@ -31,5 +32,21 @@ class GaussianTest {
             }
         }
         assertTrue(checked > 0);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"P_I", "P_III"})
+    void theCorrectedComparisonGivesTheCoresKey(ParameterSet set) throws Exception {
+        JsonObject item = cases(set).filter(one -> one.has("corrected_sk_sha256")).findFirst().orElseThrow();
+        Suite suite = Suite.of(set);
+        byte[] seed = HexFormat.of().parseHex(item.get("keygen_seed").getAsString());
+        byte[] key = SecretPart.generate(suite, suite.gaussian.corrected(), seed, 1).bytes;
+        String digest = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(key));
+        assertEquals(item.get("corrected_sk_sha256").getAsString(), digest);
+    }
+
+    private static Stream<JsonObject> cases(ParameterSet set) throws IOException {
+        JsonElement file = JsonParser.parseString(Files.readString(Fixtures.VECTORS.resolve("rare-paths.json")));
+        return file.getAsJsonObject().getAsJsonArray(set.toString()).asList().stream().map(JsonObject.class::cast);
     }
 }

@@ -11,7 +11,7 @@ import qtesla.ParameterSet;
 class WithholdingTest {
     @Test
     void aFaultySignatureIsWipedAndWithheld() throws Exception {
-        SecretPart key = SecretPart.generate(Suite.of(ParameterSet.P_I), new byte[32], 1);
+        SecretPart key = SecretPart.fresh(Suite.of(ParameterSet.P_I), 1);
         byte[] digest = new byte[40];
         byte[] signature = Signing.sign(key, digest, new byte[32], true, 1);
         assertSame(signature, key.publicPart.vouchFor(digest, signature));
