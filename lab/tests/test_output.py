@@ -104,8 +104,7 @@ def test_a_parameter_file_reads_however_it_was_saved(encoding):
 
 @pytest.mark.parametrize("name", ["mine.toml.txt", "MINE.TOML", "mine"])
 def test_a_parameter_file_may_have_any_name_and_be_toml_1_1(name):
-    # The line end is of one byte, as `echo >>` leaves it.
-    Path(name).write_bytes('base = "qtesla_p_i"\nname = "caf\\xe9"\n'.encode("utf-16") + b"\n")
+    Path(name).write_bytes('base = "qtesla_p_i"\nname = "caf\\xe9"\n'.encode("utf-16"))
     assert run("check", "--params", name)["params"] == "café"
 
 

@@ -146,21 +146,12 @@ extern "C" fn validate(object: Option<&KeyObject>, selection: Selection, _depth:
     has(object, selection)
 }
 
-const TWO_REVISIONS: &str = "these are one key, but one half is of round 2 and the other of the \
-    final revision; `qtesla convert --upgrade` makes the secret key final";
-
 extern "C" fn matches(
     one: Option<&KeyObject>,
     other: Option<&KeyObject>,
     selection: Selection,
 ) -> c_int {
     let (Some(one), Some(other)) = (one, other) else { return 0 };
-    if let (Ok(key), Ok(other_key)) = (one.public(), other.public())
-        && key.as_bytes() == other_key.as_bytes()
-        && (one.set.round2() == Some(other.set) || other.set.round2() == Some(one.set))
-    {
-        return one.context.run(|| Err(Reason::BadKey.because(TWO_REVISIONS)));
-    }
     let same_pair = || one.public().is_ok_and(|key| other.public().is_ok_and(|other| key == other));
     (one.set == other.set && (!selection.either_half() || same_pair())).into()
 }

@@ -48,7 +48,7 @@ for size in I III; do
     stem=interop/1.65-qTESLA-p-$size-r2
     fails "certificate signature failure" chain $stem.cert.pem $stem.leaf.pem
     ok with accept-round2 yes chain $stem.cert.pem $stem.leaf.pem
-    fails "convert --upgrade" openssl x509 -req -in leaf.csr -CA $stem.cert.pem -CAkey $stem.key.pem
+    fails "key type mismatch" openssl x509 -req -in leaf.csr -CA $stem.cert.pem -CAkey $stem.key.pem
 
     stem=interop/1.62-qTESLA-$size
     fails "withdrawn" chain $stem.cert.pem $stem.leaf.pem
