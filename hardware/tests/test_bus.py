@@ -11,6 +11,7 @@ import pytest
 from netlist import Netlist
 from qtesla_hw.bus import files
 from qtesla_hw.bus.wrapper import BusPorts
+from qtesla_hw.design import PIPELINED, Design
 from qtesla_hw.flow.build import ROOT
 from qtesla_hw.params import named
 from software import Example, software_for
@@ -41,6 +42,18 @@ def test_every_file_passes_its_linter_and_the_driver_needs_no_library(program, o
     strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror", "-O2"]
     bare = ["-ffreestanding", "-fno-stack-protector", "-nostdlib", "-shared", "-Wl,-z,defs"]
     subprocess.run(["cc", *strict, *bare, source], check=True)
+
+
+def test_the_driver_succeeds_only_if_its_whole_request_was_taken(tmp_path):
+    design = Design(named("qTESLA-p-I"), PIPELINED)
+    main = files.filled(Path(__file__).with_name("stubborn_wrapper.c"), design)
+    for name, text in (files.driver(design) | {"main.c": main}).items():
+        (tmp_path / name).write_text(text)
+    subprocess.run(["cc", "-Wall", "-Werror", "main.c"], cwd=tmp_path, check=True)
+    printed = subprocess.check_output(tmp_path / "a.out", text=True)
+    results = {name: int(code) for name, code in map(str.split, printed.splitlines())}
+    unanswered = ["cut-short", "refused-verify", "refused-keygen", "refused-sign"]
+    assert results == {"blank": 2, "late-valid": 0, "late-forged": 1} | dict.fromkeys(unanswered, 9)
 
 
 def test_no_path_leads_from_data_to_the_bus_s_timing(design, verilog, tmp_path):

@@ -8,8 +8,10 @@
 
 @@constants
 
-/* A result of the driver's own: the context is over 255 bytes, or with the message over 2^32 - 3. */
+/* The driver's own results. The context is over 255 bytes, or with the message over 2^32 - 3. */
 #define @@{CORE}_RESULT_TOO_LONG 8
+/* The wrapper did not take the whole request, or a wait timed out. The driver has sent ABORT. */
+#define @@{CORE}_RESULT_NO_ANSWER 9
 
 #ifdef __cplusplus
 extern "C" {
@@ -36,7 +38,8 @@ int @@{core}_keygen(volatile uint32_t *base, const uint8_t seed[32], uint8_t *pu
 int @@{core}_sign(volatile uint32_t *base, const uint8_t *secret_key, const uint8_t randomness[32],
     const @@{core}_message *message, uint8_t *signature);
 
-/* With KEEPS_KEY, a null key means that of the last verification, or gives RESULT_BAD_KEY. */
+/* With KEEPS_KEY, a null key means that of the last verification. No key, or a blank one that repeats
+   one byte, gives RESULT_BAD_KEY. */
 int @@{core}_verify(volatile uint32_t *base, const uint8_t *public_key, const uint8_t *signature,
     const @@{core}_message *message);
 
