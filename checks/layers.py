@@ -78,7 +78,7 @@ def main() -> int:
     if not find_cycle(planted):
         sys.exit("the check missed a planted cycle")
     failed = False
-    for folder in [*sorted(ROOT.glob("crates/*/src")), ROOT / "python/src", ROOT / "lab/core/src"]:
+    for folder in [*sorted(ROOT.glob("crates/*/src")), ROOT / "python/src"]:
         if cycle := find_cycle(read_crate(folder)):
             print(f"{folder.relative_to(ROOT)}: {' uses '.join(cycle)}", file=sys.stderr)
             failed = True

@@ -10,6 +10,7 @@ HARDWARE_TESTS = QTESLA_CLI=$(RELEASE_DIR)/qtesla QTESLA_HW_CACHE=$(abspath $(TA
 
 python: hardware
 hardware: | $(HARDWARE_PYTHON) ## install qtesla-hw in .venv
+	$(NEED) cargo
 	$(HARDWARE_PYTHON) -m pip install --quiet ./hardware
 
 hardware-tools: hardware ## install what the cores' tests need

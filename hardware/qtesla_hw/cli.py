@@ -2,7 +2,7 @@
 
 import os
 import sys
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
@@ -15,7 +15,7 @@ from .design import PIPELINED, POINTS, Design
 from .flow.tools import InputError, default_cache
 from .key_files import read_key, read_small
 from .messages import printable, without_seeds
-from .params import SETS, MlDsa, Params, named
+from .params import SETS, MlDsa, Params, from_toml, named
 
 DEFAULT_SET = "qTESLA-p-III"
 SET_NAMES = ", ".join(params.name for params in SETS) + ", or a FILE.toml"
@@ -48,10 +48,11 @@ def _run_command(options: Namespace, cache: Path) -> int:
 
         return route(_design(options), options.seed, options.json, cache)
 
-    files = {False: options.pub, True: getattr(options, "key", None)}
-    found = {is_secret: read_key(path, is_secret) for is_secret, path in files.items() if path}
-    design = _design(options, *(key.params for key in found.values()))
-    keys = {is_secret: key.checked(design.params, is_secret) for is_secret, key in found.items()}
+    params, keys = options.params, {}
+    for is_secret, path in ((True, getattr(options, "key", None)), (False, options.pub)):
+        if path:
+            params, keys[is_secret] = read_key(path, is_secret, params)
+    design = _design(options, params)
     signature = read_small(options.sig) if options.sig else None
     if options.command == "boot":
         from .commands.boot import boot
@@ -66,8 +67,8 @@ def _run_command(options: Namespace, cache: Path) -> int:
     return simulate(design, job, options.out, options.waveform, options.force, cache)
 
 
-def _design(options: Namespace, *named_by_keys: Params | None) -> Design:
-    params = options.params or next(filter(None, named_by_keys), named(DEFAULT_SET))
+def _design(options: Namespace, named_by_keys: Params | None = None) -> Design:
+    params = named_by_keys or options.params or named(DEFAULT_SET)
     keeps_key, has_context = (getattr(options, name, False) for name in ("keep_key", "context"))
     if has_context and not isinstance(params, MlDsa):
         raise InputError(f"--context is for ML-DSA; {params.name} has no context string")
@@ -108,23 +109,13 @@ def _warn(sets: Sequence[Params]) -> None:
 
 
 def _parser() -> ArgumentParser:
-    common = _Parser(add_help=False)
-    common.add_argument(
-        "--allow-insecure", action="store_true", default=SUPPRESS, help="not needed, and ignored"
-    )
-    parser = _Parser(
-        "qtesla-hw",
-        description="FPGA cores for qTESLA and ML-DSA.",
-        parents=[common],
-        allow_abbrev=False,
-    )
+    text = "FPGA cores for qTESLA and ML-DSA."
+    parser = _Parser("qtesla-hw", description=text, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('qtesla-hw')}")
     commands = parser.add_subparsers(dest="command", required=True)
 
     def command(name: str, text: str) -> ArgumentParser:
-        return commands.add_parser(
-            name, help=text, description=text, parents=[common], allow_abbrev=False
-        )
+        return commands.add_parser(name, help=text, description=text, allow_abbrev=False)
 
     generate = command("generate", "write a core's Verilog and a description of its ports")
     _one_design(generate)
@@ -219,11 +210,9 @@ def _set(text: str) -> Params:
     except ValueError as error:
         if not (text.lower().endswith(".toml") or os.path.exists(text)):
             raise ArgumentTypeError(error) from None
-    from .parameter_file import read
-
     try:
-        return read(Path(text))
-    except (OSError, ValueError) as error:
+        return from_toml(read_small(Path(text)))
+    except (OSError, ValueError, InputError) as error:
         raise ArgumentTypeError(f"{text}: {getattr(error, 'strerror', error)}") from None
 
 

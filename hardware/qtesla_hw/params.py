@@ -1,13 +1,12 @@
-"""The parameter sets, under the letters of their specifications."""
+"""The parameter sets, under the letters of their specifications. The library gives qTESLA's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from decimal import Decimal
 from hashlib import sha256
-from typing import Self
 
-WITHDRAWN = (
-    "is for study only: its authors withdrew it in August 2019, "
-    "and it was sized without the conditions of their security reduction."
-)
+from ._core import Scheme
+
+QTESLA_NAMES = tuple(f"qTESLA-{name}" for name in ("I", "II", "III", "V", "p-I", "p-III"))
 
 
 @dataclass(frozen=True)
@@ -31,11 +30,6 @@ class Ring:
     def block(self) -> int:
         return self.n // self.blocks
 
-    @property
-    def growth(self) -> int:
-        """Reducing by Y^6 + Y^3 + 1 can double a coefficient."""
-        return 2 if self.theta else 1
-
 
 @dataclass(frozen=True)
 class Qtesla:
@@ -45,6 +39,8 @@ class Qtesla:
     h: int
     l_e: int
     l_s: int
+    e_margin: int
+    z_bound: int
     b: int
     d: int
     gen_a_blocks: int
@@ -53,59 +49,24 @@ class Qtesla:
     sigma: str
     table_rows: int
     table_limbs: int
-    final: bool = False  # The revision of November 2019, as against round 2.
-    inexact: bool = False  # The final named sets' comparison with the Gaussian table.
-    digest_bytes: int = 64
-    margins: tuple[int, int] | None = None  # E and S, if they are not the least that are safe.
-    descriptor: bytes = b""  # A custom set's numbers, which enter the seed of y.
+    final: bool  # The revision of November 2019, as against round 2.
+    inexact: bool  # The final named sets' comparison with the Gaussian table.
+    digest_bytes: int
+    public_key_bytes: int
+    secret_key_bytes: int
+    signature_bytes: int
+    warning: str
+    # Only a custom set has these: its numbers as they enter the seed of y, and its file.
+    descriptor: bytes
+    toml: str
 
     # The domain is 256 times the nonce and has 16 bits, so nonce 257 would repeat the first.
     nonce_step = 256
     nonce_limit = 256
 
-    def as_custom(self, descriptor: bytes) -> Self:
-        """Its name is one that no other set's Verilog module has."""
-        name = f"qTESLA-custom-{sha256(descriptor).hexdigest()[:8]}"
-        return replace(self, name=name, descriptor=descriptor)
-
-    @property
-    def warning(self) -> str:
-        if self.descriptor:
-            base = "" if self.final else f" Its base {WITHDRAWN}"
-            return f"{self.name} is experimental, and has had no review.{base}"
-        return "" if self.final else f"{self.name} {WITHDRAWN}"
-
-    @property
-    def bounds(self) -> tuple[int, ...]:
-        """L_E, L_S, E, S, B, d and h."""
-        margins = self.margins or (self.l_e * self.ring.growth, self.l_s * self.ring.growth)
-        return (self.l_e, self.l_s, *margins, (1 << self.b) - 1, self.d, self.h)
-
-    @property
-    def e_margin(self) -> int:
-        return self.bounds[2]
-
-    @property
-    def z_bound(self) -> int:
-        _, _, _, s, b, _, _ = self.bounds
-        return b - s
-
     @property
     def limb_bits(self) -> int:
         return 31 if self.inexact else 63
-
-    @property
-    def public_key_bytes(self) -> int:
-        return self.k * self.ring.n * self.ring.bits // 8 + 32
-
-    @property
-    def secret_key_bytes(self) -> int:
-        secrets = (self.k + 1) * self.ring.n * self.secret_bits // 8
-        return secrets + 64 + self.digest_bytes * self.final
-
-    @property
-    def signature_bytes(self) -> int:
-        return self.ring.n * (self.b + 1) // 8 + 32
 
 
 @dataclass(frozen=True)
@@ -164,23 +125,38 @@ class MlDsa:
 
 Params = Qtesla | MlDsa
 
-_I = Ring(512, 4205569, 3768668)
-_II = Ring(768, 8404993, 56156, theta=125596)
-_III = Ring(1024, 8404993, 5216957)
-_V = Ring(2048, 16801793, 5882578)
-_P_I = Ring(1024, 343576577, 249751876)
-_P_III = Ring(2048, 856145921, 89095543)
-_P = (True, True, 40)  # Final, inexact, and the digest's length.
+
+def from_toml(file: bytes) -> Qtesla:
+    scheme = Scheme.from_toml(file)
+    # The base's name is hashed, and a program's constants have 16 bits.
+    if (base := scheme.base()) and (base not in QTESLA_NAMES or len(base) % 2):
+        raise ValueError(f"no core takes {base} as a base; state a whole set")
+    return _from_library(scheme)
+
+
+def _from_library(scheme: Scheme) -> Qtesla:
+    x, descriptor, name = scheme.numbers(), scheme.descriptor(), scheme.name()
+    status, reason = (Scheme(base) if (base := scheme.base()) else scheme).status()
+    study = f"is for study only: {reason}." if status == "withdrawn" else ""
+    warning = study and f"{name} {study}"
+    if descriptor:
+        # A name that no other set's Verilog module has.
+        name = f"qTESLA-custom-{sha256(descriptor).hexdigest()[:8]}"
+        warning = f"{name} is experimental, and has had no review.{study and f' Its base {study}'}"
+    return Qtesla(
+        name,
+        Ring(x["n"], x["q"], x["root"], x["theta"]),
+        *(x["k"], x["h"], x["L_E"], x["L_S"], x["E"], x["B"] - x["S"], x["B"].bit_length(), x["d"]),
+        *(x["gen_a_blocks"], x["shake"], (x["rows"] - 1).bit_length() + 1),
+        *(str(Decimal(x["sigma"]) / 100), x["rows"], x["precision"] // (64 >> x["comparison"])),
+        *(bool(x["final"]), bool(x["comparison"]), x["digest_bytes"], *scheme.sizes()),
+        *(warning, descriptor, scheme.to_toml() if descriptor else ""),
+    )
+
 
 # fmt: off
 SETS: tuple[Params, ...] = (
-    #                              k   h   L_E   L_S   b   d GenA  XOF bits sigma  rows limbs
-    Qtesla("qTESLA-I",     _I,     1, 30, 1586, 1586, 20, 21,  19, 128, 9, "22.93", 209, 1),
-    Qtesla("qTESLA-II",    _II,    1, 39,  859,  859, 21, 22,  28, 128, 8, "9.73",  128, 2),
-    Qtesla("qTESLA-III",   _III,   1, 48, 1147, 1233, 21, 22,  38, 256, 9, "10.2",  135, 2),
-    Qtesla("qTESLA-V",     _V,     1, 61, 1554, 1554, 22, 23,  98, 256, 9, "10.2",  191, 4),
-    Qtesla("qTESLA-p-I",   _P_I,   4, 25,  554,  554, 19, 22, 108, 128, 8, "8.5",    78, 2, *_P),
-    Qtesla("qTESLA-p-III", _P_III, 5, 40,  901,  901, 21, 24, 180, 256, 8, "8.5",   111, 4, *_P),
+    *(_from_library(Scheme(name)) for name in QTESLA_NAMES),
     #                  k  l eta tau gamma1 highs omega commitment
     MlDsa("ML-DSA-44", 4, 4, 2, 39, 1 << 17, 44, 80, 32),
     MlDsa("ML-DSA-65", 6, 5, 4, 49, 1 << 19, 16, 55, 48),

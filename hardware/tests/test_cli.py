@@ -27,7 +27,7 @@ def test_simulate_writes_what_the_software_makes(program, name):
     Path("a méssage").write_bytes(example.message)
     seeds = ("--seed", example.seed.hex(), "--randomness", example.randomness.hex().upper())
     files = ("--message", "a méssage", "--out", "new/v1.0")
-    result = program("simulate", "--params", name, *seeds, *files, "--allow-insecure")
+    result = program("simulate", "--params", name, *seeds, *files)
     assert (result.returncode, result.stderr) == (0, "")
     assert re.findall(r"(\w+) +\d+ cycles", result.stdout) == ["keygen", "sign", "verify"]
     assert contents("new/v1.0") == [example.public_key, example.secret_key, example.signature]
@@ -132,7 +132,7 @@ def test_a_missing_compiler_is_named(program):
 
 
 def test_generate_describes_every_port_of_the_verilog(program):
-    assert program("--allow-insecure", "generate", *P_I, "--out", "rtl").returncode == 0
+    assert program("generate", *P_I, "--out", "rtl").returncode == 0
     verilog = Path("rtl/qtesla_p_i_pipelined.v").read_text()
     page = Path("rtl/qtesla_p_i_pipelined.md").read_text()
     top = re.search(r"^module qtesla_p_i_pipelined\(.*?^endmodule", verilog, re.M | re.S)[0]

@@ -17,12 +17,11 @@ PUBLIC = ("--pub", GOLDEN / "qTESLA-p-I.pub.pem")
 
 @pytest.mark.parametrize("form", ["pem", "der", "raw"])
 def test_a_stored_key_verifies_and_gives_the_stored_signature(program, form):
-    named = ("--params", "qTESLA-p-I") * (form == "raw")
     public = ("--pub", GOLDEN / f"qTESLA-p-I.pub.{form}")
-    verified = program("simulate", *named, *public, *SIGNED)
+    verified = program("simulate", *public, *SIGNED)
     assert (verified.returncode, re.findall(r"(\w+) +\d+ cy", verified.stdout)) == (0, ["verify"])
     key = ("--key", GOLDEN / f"qTESLA-p-I.key.{form}", "--randomness", bytes(range(32, 64)).hex())
-    assert program("simulate", *named, *key, *MESSAGE, "--out", "k").returncode == 0
+    assert program("simulate", *key, *MESSAGE, "--out", "k").returncode == 0
     assert Path("k.sig").read_bytes() == (GOLDEN / "qTESLA-p-I.sig").read_bytes()
     assert sorted(map(str, Path().iterdir())) == ["k.sig", "message"]
 
@@ -46,12 +45,12 @@ def test_an_ml_dsa_key_signs_from_its_seed_or_expanded(program):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (("--pub", GOLDEN / "qTESLA-p-I.key.pem", *SIGNED), "is not a public key"),
-        (("--key", PUBLIC[1], "--out", "k"), "is not a secret key"),
+        (("--pub", GOLDEN / "qTESLA-p-I.key.pem", *SIGNED), "a public key is needed"),
+        (("--key", PUBLIC[1], "--out", "k"), "a secret key is needed"),
         (("--key", GOLDEN / "qTESLA-p-I.pbkdf2.pem", "--out", "k"), "is encrypted"),
-        (("--pub", GOLDEN / "RingTesla-I.pub.der", *SIGNED), "no core has its set"),
-        (("--pub", GOLDEN / "qTESLA-p-I.pub.raw", *SIGNED), "has 38432 bytes, not 14880"),
-        (("--params", "ML-DSA-44", *PUBLIC, *SIGNED), "is not a key of ML-DSA-44"),
+        (("--pub", GOLDEN / "RingTesla-I.pub.der", *SIGNED), "no core for 'RingTesla-I'"),
+        (("--params", "qTESLA-V", "--pub", GOLDEN / "qTESLA-p-I.pub.raw", *SIGNED), "has 14880"),
+        (("--params", "ML-DSA-44", *PUBLIC, *SIGNED), "is a key of qTESLA-p-I"),
         (("--pub", "/dev/zero", *SIGNED), "over 1 MiB"),
         (SIGNED, "--sig needs --pub"),
         (PUBLIC, "--pub needs --sig"),

@@ -120,7 +120,9 @@ def test_a_heuristic_set_is_spared_only_the_conditions_of_the_reduction():
     assert unmet.count("reduction") == 2
 
 
-@pytest.mark.parametrize(("security", "failing"), [(160, ["a direct forgery's bits ≥ λ"]), (96, [])])
+@pytest.mark.parametrize(
+    ("security", "failing"), [(160, ["a direct forgery's bits ≥ λ"]), (96, [])]
+)
 def test_derive_and_check_give_one_verdict_with_the_forgery_in_it(security, failing):
     inputs = f"--security {security} --n 1024 --k 1 --sigma 10.2 --eta 2.4 --out new"
     for result in (run("derive", *inputs.split()), run("check", "--params", "new/set.toml")):

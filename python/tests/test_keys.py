@@ -37,7 +37,7 @@ def test_a_round_2_key_from_bouncy_castle_needs_its_name(stored):
     qtesla.load_pem_public_key(file, params="qTESLA-p-I-r2").verify(signature, message)
     with pytest.raises(qtesla.InvalidSignature, match="params='qTESLA-p-I-r2'"):
         qtesla.load_pem_public_key(file).verify(signature, message)
-    with pytest.raises(qtesla.InvalidSignature, match="does not verify$"):
+    with pytest.raises(qtesla.InvalidSignature, match=r"does not verify$"):
         qtesla.load_pem_public_key(file).verify(signature, b"another message")
 
 

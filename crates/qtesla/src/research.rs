@@ -1,4 +1,4 @@
-//! The scheme's own samplers, tables and products, for the parameter lab. Not public API.
+//! The scheme's own samplers, tables and products, for the lab and the cores. Not public API.
 //!
 //! These take public seeds, so nothing here is wiped.
 
@@ -22,6 +22,11 @@ pub use crate::text::to_utf8;
 pub fn shape(set: &ParameterSet) -> impl Iterator<Item = (&'static str, u32)> {
     let flags = [("final", (set.g_bytes() > 0).into()), ("split", set.split.into())];
     set.shape_numbers().into_iter().chain(flags)
+}
+
+/// What a custom set adds to the seed of `y`. A named set adds nothing.
+pub fn descriptor(set: &ParameterSet) -> Vec<u8> {
+    set.descriptor().filter(|_| set.custom).collect()
 }
 
 /// The bits of a limb, and the rows that the sampler searches, as the specification has them.

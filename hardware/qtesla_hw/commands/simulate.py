@@ -10,8 +10,9 @@ from ..flow.tools import ToolError
 from ..flow.verilog import verilog_of
 from ..flow.waveform import vcd_of
 from ..interface import MEANINGS, Status
-from ..key_files import SEED_BYTES
 from .files import make_folder, save
+
+SEED_BYTES = 32
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,9 @@
-//! `qtesla_lab._core`. Each seed has 32 bytes, and arrays are little-endian 32-bit integers.
+//! The module `_core` of `qtesla_lab` and of `qtesla_hw`.
+//!
+//! Each seed has 32 bytes, and arrays are little-endian 32-bit integers.
 
 mod clock;
+mod keys;
 
 use std::collections::BTreeMap;
 
@@ -56,6 +59,14 @@ impl Scheme {
 
     fn name(&self) -> &'static str {
         self.0.name()
+    }
+
+    fn base(&self) -> Option<&'static str> {
+        self.0.base().map(|base| base.name())
+    }
+
+    fn descriptor(&self) -> Vec<u8> {
+        research::descriptor(&self.0)
     }
 
     fn status(&self) -> (String, &'static str) {
@@ -127,5 +138,5 @@ fn decode_text(file: &[u8]) -> String {
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use super::{RefusedBounds, Scheme, clock::Clock, decode_text};
+    use super::{RefusedBounds, Scheme, clock::Clock, decode_text, keys::read_key};
 }
