@@ -1,19 +1,20 @@
-# The released interfaces, which checks/compat/released/ holds as text.
+# What a release's user docs show, which checks/compat/ holds.
 
 COMPAT := PYTHONPATH=checks .venv/bin/python -m compat
 
 .PHONY: compat compat-record compat-tools lint-compat
 
 check-products: compat
-compat: compat-tools build c ## fail if a released name, flag, field, symbol or signature has changed
+compat: compat-tools build c java ## fail if a released name, flag, field, symbol or signature has changed
+	cargo check --locked -p qtesla-compat
 	$(COMPAT)
 	$(PYTEST) checks/compat
 
-compat-record: compat-tools build c ## at a release, promise today's interfaces too
+compat-record: compat-tools build c java ## at a release, promise today's interfaces too
 	$(COMPAT) --record
 
 compat-tools: python-tools lab hardware ## install what compat needs in .venv
-	$(NEED) cargo gcc javac nm readelf
+	$(NEED) cargo gcc javap nm readelf
 	.venv/bin/python -m pip install --quiet -r checks/compat/requirements.txt
 
 lint: lint-compat

@@ -31,7 +31,7 @@ remedy() {
         openssl-headers) echo "apt-get install libssl-dev" ;;
         cc) echo "apt-get install gcc" ;;
         c++) echo "apt-get install g++" ;;
-        mvn | javac | javadoc) echo "apt-get install maven default-jdk-headless" ;;
+        mvn | javac | javadoc | javap) echo "apt-get install maven default-jdk-headless" ;;
         addr2line | nm | objcopy | objdump | readelf) echo "apt-get install binutils" ;;
         # The audit programs bind to valgrind's header through libclang.
         valgrind) echo "apt-get install valgrind libclang1-14 libclang-common-14-dev" ;;

@@ -1,45 +1,28 @@
-"""`make compat`. It fails unless every released fact still holds."""
+"""`make compat`. It fails unless every released fact still holds. `--record` adds today's."""
 
 import sys
-from argparse import ArgumentParser
-from collections.abc import Callable, Iterable
+from pathlib import Path
 
-from . import c, cli, hardware, java, lab, make, python, rust
-from .baseline import RELEASED, broken, record
+from . import c, cli, java, python, studies
 
-PARTS: dict[str, Callable[[], Iterable[str]]] = {
-    "rust": rust.facts,
-    "c": c.facts,
-    "java": java.facts,
-    "python": python.facts,
-    "cli": cli.facts,
-    "lab": lab.facts,
-    "hardware": hardware.facts,
-    "make": make.facts,
+RELEASED = Path(__file__).with_name("released")
+PARTS = {
+    part.__name__.removeprefix("compat."): part.facts for part in (c, cli, java, python, studies)
 }
 
 
 def main() -> int:
-    parser = ArgumentParser("compat", description=__doc__)
-    parser.add_argument("--record", action="store_true", help="promise today's additions too")
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
-    options = parser.parse_args()
-    if unknown := set(options.parts) - set(PARTS):
-        parser.error(f"there is no part {unknown.pop()!r}")
-
     status = 0
-    for part in options.parts or PARTS:
-        path, today = RELEASED / f"{part}.txt", set(PARTS[part]())
-        if options.record and not path.exists():
-            record(path, today)
+    for part, facts in PARTS.items():
+        path, today = RELEASED / f"{part}.txt", set(facts())
         released = set(path.read_text("utf-8").splitlines())
-        if lost := broken(released, today):
+        if lost := sorted(released - today):
             print(f"{part}: these released facts no longer hold:", *lost, sep="\n  ")
             status = 1
             continue
         print(f"{part}: all {len(released)} released facts hold; {len(today - released)} are new")
-        if options.record:
-            record(path, today)
+        if sys.argv[1:] == ["--record"]:
+            path.write_text("".join(f"{fact}\n" for fact in sorted(today)), "utf-8")
     return status
 
 

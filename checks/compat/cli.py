@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .shapes import json_facts
 from .tools import TARGET, output
 
 PROGRAM = TARGET / "release" / "qtesla"
@@ -42,35 +41,36 @@ JSON_LINES_RUNS = [
     "migrate --pub a.pub --key ML-DSA-65.key b.pub absent",
     "inspect a.pub b.pub.sig absent",
 ]
+JSON_TYPES = {bool: "boolean", int: "number", float: "number", str: "string"}
 
 
-def facts(program: Path = PROGRAM) -> Iterator[str]:
-    yield from _help(program, [])
+def facts() -> Iterator[str]:
+    yield from _help([])
     with TemporaryDirectory() as name:
         folder = Path(name)
 
         def run(line: str) -> subprocess.CompletedProcess[bytes]:
-            return subprocess.run([program, *line.split()], cwd=folder, capture_output=True)
+            return subprocess.run([PROGRAM, *line.split()], cwd=folder, capture_output=True)
 
         (folder / "m").write_text("message")
         yield from (f"qtesla {line} exits with {run(line).returncode}" for line in RUNS)
         for line in JSON_RUNS:
-            printed = json.loads(output(program, *line.split(), "--json", folder=folder))
-            yield from json_facts(f"qtesla {line.split()[0]} --json $", printed)
+            printed = json.loads(output(PROGRAM, *line.split(), "--json", folder=folder))
+            yield from _fields(f"qtesla {line.split()[0]} --json $", printed)
         for line in JSON_LINES_RUNS:
             for printed in map(json.loads, run(f"{line} --json").stdout.splitlines()):
-                yield from json_facts(f"qtesla {line.split()[0]} --json $", printed)
-    for each in json.loads(output(program, "params", "--json")):
+                yield from _fields(f"qtesla {line.split()[0]} --json $", printed)
+    for each in json.loads(output(PROGRAM, "params", "--json")):
         yield f"qtesla params lists {each['name']}, with the identifier {each.get('oid')}"
 
 
-def _help(program: Path, words: list[str]) -> Iterator[str]:
-    command, text = " ".join(["qtesla", *words]), output(program, *words, "-h")
+def _help(words: list[str]) -> Iterator[str]:
+    command, text = " ".join(["qtesla", *words]), output(PROGRAM, *words, "-h")
     yield command
     for section in re.findall(r"^Commands:\n((?:  .*\n)+)", text, re.M):
         for name in re.findall(r"^  (\S+)", section, re.M):
             if name != "help":
-                yield from _help(program, [*words, name])
+                yield from _help([*words, name])
 
     # An entry is a line that starts with an option or an argument, and the lines indented below it.
     for entry in re.findall(r"^(?:  [-<[]| {6}--).*(?:\n {8}.*)*", text, re.M):
@@ -83,3 +83,16 @@ def _help(program: Path, words: list[str]) -> Iterator[str]:
                 yield from (f"{command} {name} {value}" for value in values.split(", "))
             for default in re.findall(r"\[default: (\S*)\]", about):
                 yield f"{command} {name} defaults to {default}"
+
+
+def _fields(path: str, value: object) -> Iterator[str]:
+    """Each field of some JSON, and its type unless it is null."""
+    yield path
+    if isinstance(value, dict):
+        for name, field in value.items():
+            yield from _fields(f"{path}.{name}", field)
+    elif isinstance(value, list):
+        for element in value:
+            yield from _fields(f"{path}[]", element)
+    elif value is not None:
+        yield f"{path}: {JSON_TYPES[type(value)]}"

@@ -1,19 +1,14 @@
-"""The Java module, compiled by itself, since its interface does not need the native engine."""
+"""The Java provider's exported package, as javap shows it."""
 
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from .tools import ROOT, output
 
-SOURCES = ROOT / "java" / "src" / "main" / "java"
-LISTING = Path(__file__).with_name("Listing.java")
+CLASSES = ROOT / "java" / "target" / "classes" / "qtesla"
 
 
-def facts(sources: Path = SOURCES) -> Iterator[str]:
-    with TemporaryDirectory() as folder:
-        module = Path(folder, "qtesla")
-        output("javac", "-d", module, *sources.rglob("*.java"))
-        output("javac", "-Xlint:all", "-Werror", "-d", folder, LISTING)
-        options = ("-Dqtesla.options=engine=java", "-p", module, "--add-modules", "qtesla")
-        yield from output("java", *options, "-cp", folder, "Listing", module).splitlines()
+def facts() -> Iterator[str]:
+    for path in CLASSES.glob("*.class"):
+        for line in output("javap", "-public", path).splitlines():
+            if line.strip().startswith("public"):
+                yield f"{path.stem}: {line.strip(' ;{')}"

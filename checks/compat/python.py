@@ -1,7 +1,6 @@
-"""The Python packages, as griffe reads their source and stubs. stubtest ties those to the code."""
+"""The Python package, as griffe reads its source and stubs. stubtest ties those to the code."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import griffe
 from griffe import ParameterKind
@@ -13,14 +12,10 @@ BY_KEYWORD = (ParameterKind.keyword_only, ParameterKind.positional_or_keyword)
 
 
 def facts() -> Iterator[str]:
-    return package_facts("qtesla", ROOT / "python")
-
-
-def package_facts(name: str, folder: Path) -> Iterator[str]:
-    package = griffe.load(name, search_paths=[folder], allow_inspection=False)
+    package = griffe.load("qtesla", search_paths=[ROOT / "python"], allow_inspection=False)
     for member in package.members.values():
         if member.name in (package.exports or []) or member.name == "__version__":
-            yield from _object(f"{name}.{member.name}", member)
+            yield from _object(f"qtesla.{member.name}", member)
 
 
 def _object(path: str, item: griffe.Object | griffe.Alias) -> Iterator[str]:
