@@ -26,7 +26,10 @@ demo: build ## make a key, sign a file and verify it
 
 build: ## build the qtesla program, in target/release/
 	$(NEED) cargo
-	cargo build --locked --release
+	cargo build --locked --release $(BUILT_TOGETHER)
+
+# Alone, each front end asks for its own features of the library, and Cargo compiles it for each.
+test: export BUILT_TOGETHER = -p qtesla-cli -p qtesla-c -p qtesla-jni -p qtesla-openssl
 
 # The files in mk/ add their own prerequisites to these.
 test: ## run the tests of the library and of every front end

@@ -11,7 +11,8 @@ scripts/need.sh cargo || {
 target=${1:-$(rustc --print host-tuple)}
 # On musl, Rust links statically by default, and then makes no shared library.
 [[ $target != *-musl ]] || export RUSTFLAGS="${RUSTFLAGS:-} -Ctarget-feature=-crt-static"
-cargo build --locked --release -p qtesla-jni ${1:+--target} "$@"
+# shellcheck disable=SC2086 # `make test` names several packages.
+cargo build --locked --release -p qtesla-jni ${BUILT_TOGETHER-} ${1:+--target} "$@"
 
 case $target in
     *-windows-*) system=windows file=qtesla_jni.dll ;;

@@ -30,7 +30,7 @@ endef
 
 c: ## build libqtesla and its example, in target/c/
 	$(NEED) cargo cc objcopy
-	cargo build --locked --release -p qtesla-c
+	cargo build --locked --release -p qtesla-c $(BUILT_TOGETHER)
 	$(C_CRATE)/package/seal.sh $(TARGET_DIR)/release/libqtesla_c.a $(C_ARCHIVE)
 	@$(call c_install,,$(C_STAGE),$(C_STAGE)/lib)
 	$(CC) $(C_STRICT) -I$(C_STAGE)/include $(C_CRATE)/examples/sign_file.c \

@@ -8,7 +8,7 @@ OSSL_CHECK := OPENSSL_MODULES=$(OSSL_MODULES) CC="$(CC)"
 
 openssl: ## build the provider, target/ossl-modules/qtesla.so, and an openssl.cnf beside it
 	$(NEED) cargo cc
-	cargo build --locked --release -p qtesla-openssl
+	cargo build --locked --release -p qtesla-openssl $(BUILT_TOGETHER)
 	install -D $(TARGET_DIR)/release/libqtesla_openssl.so $(OSSL_MODULES)/qtesla.so
 	sed '/^\[qtesla_provider]/a module = "$(OSSL_MODULES)/qtesla.so"' $(OSSL_CRATE)/openssl.cnf >$(OSSL_MODULES)/openssl.cnf
 

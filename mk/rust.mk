@@ -1,11 +1,18 @@
 # The Cargo workspace.
 
-.PHONY: test-rust lint-rust deny
+LONG_RUNS := model:: survival::
+
+.PHONY: test-rust test-runs lint-rust deny
 
 test: test-rust
 test-rust: ## test the library, the program and the other crates
 	$(NEED) cargo cc openssl strace
-	$(NO_SKIPS) cargo test --locked --workspace
+	$(NO_SKIPS) cargo test --locked --workspace -- $(LONG_RUNS:%=--skip %)
+
+check-products: test-runs
+test-runs: ## hold the program against a model of its rules, and kill it at each step
+	$(NEED) cargo cc strace
+	$(NO_SKIPS) cargo test --locked --workspace --test cli -- $(LONG_RUNS)
 
 lint: lint-rust
 lint-rust: ## run rustfmt, clippy, rustdoc and the check for module cycles
