@@ -30,6 +30,8 @@ build: ## build the qtesla program, in target/release/
 
 # Alone, each front end asks for its own features of the library, and Cargo compiles it for each.
 test: export BUILT_TOGETHER = -p qtesla-cli -p qtesla-c -p qtesla-jni -p qtesla-openssl
+# Some parts set CC, and Cargo would take each change for a reason to build again.
+test: export CC := $(CC)
 
 # The files in mk/ add their own prerequisites to these.
 test: ## run the tests of the library and of every front end

@@ -17,6 +17,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <qtesla.cli.built>${skipTests}</qtesla.cli.built>
     <native.skip>false</native.skip>
     <build.folder>${project.basedir}/target</build.folder>
     <!-- The tests compare with this program. -->
@@ -79,7 +80,7 @@
             <phase>process-test-resources</phase>
             <goals><goal>exec</goal></goals>
             <configuration>
-              <skip>${skipTests}</skip>
+              <skip>${qtesla.cli.built}</skip>
               <executable>cargo</executable>
               <commandlineArgs>build --locked --release</commandlineArgs>
             </configuration>

@@ -15,7 +15,7 @@ java: ## build java/target/qtesla.jar
 test: test-java
 test-java: build ## test the provider, on each JDK that is installed
 	$(NEED) mvn
-	$(JAVA_TESTS) -Dqtesla.cli=$(RELEASE_DIR)/qtesla verify
+	$(JAVA_TESTS) -Dqtesla.cli=$(RELEASE_DIR)/qtesla -Dqtesla.cli.built verify
 
 check-products: test-java24
 test-java24: java ## test the jar with native access denied; needs a JDK 24 or later beside the first

@@ -2,7 +2,7 @@
 
 LAB_TESTS = QTESLA_CLI=$(RELEASE_DIR)/qtesla $(PYTEST)
 
-.PHONY: lab lab-extrap test-lab test-lab-extrap lint-lab
+.PHONY: lab lab-extrap test-lab test-lab-report test-lab-extrap lint-lab
 
 python: lab
 lab: | .venv/bin/python ## install qtesla-lab in .venv
@@ -15,7 +15,11 @@ lab-extrap: | .venv/bin/python ## the same with Extra-P, which brings Qt and an 
 
 test: test-lab
 test-lab: lab python-tools build java ## test the lab
-	$(LAB_TESTS) lab/tests -m "not extrap"
+	$(LAB_TESTS) lab/tests -m "not extrap and not benchmarks"
+
+check-products: test-lab-report
+test-lab-report: lab python-tools build java ## run the lab's benchmarks and its whole report
+	$(LAB_TESTS) lab/tests -m benchmarks
 
 check-release: test-lab-extrap
 test-lab-extrap: lab-extrap python-tools build ## test the lab's fits with Extra-P

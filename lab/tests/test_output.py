@@ -37,6 +37,7 @@ def small_rsa(monkeypatch):
 
 
 @pytest.mark.usefixtures("small_rsa")
+@pytest.mark.benchmarks
 def test_the_report_is_self_contained_and_a_users_name_stays_text():
     Path("mine.toml").write_text(FILE)
     result = run("report", "--quick", "--params", "mine.toml", "--out", "out")
@@ -62,6 +63,7 @@ def test_the_report_is_self_contained_and_a_users_name_stays_text():
 
 
 @pytest.mark.usefixtures("small_rsa")
+@pytest.mark.benchmarks
 def test_every_contender_is_timed():
     result = run("compare", "--quick", "--jar", str(JAR))
     times, ring = result["tables"]["times"], result["tables"]["ring-tesla"]
