@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NoReturn
 
+from ._core import read_signature
 from .commands.simulate_files import outputs_of, read_message
 from .design import PIPELINED, POINTS, Design
 from .flow.tools import InputError, default_cache
@@ -53,7 +54,7 @@ def _run_command(options: Namespace, cache: Path) -> int:
         if path:
             params, keys[is_secret] = read_key(path, is_secret, params)
     design = _design(options, params)
-    signature = read_small(options.sig) if options.sig else None
+    signature = read_signature(read_small(options.sig)) if options.sig else None
     if options.command == "boot":
         from .commands.boot import boot
 

@@ -29,7 +29,8 @@ def test_a_stored_key_verifies_and_gives_the_stored_signature(program, form):
 def test_a_changed_or_cut_signature_gives_status_1(program):
     Path("pub").write_text(PUBLIC[1].read_text(), "utf-16", newline="\r\n")
     signature = (GOLDEN / "qTESLA-p-I.sig").read_bytes()
-    for status, sent in [(0, signature), (1, flipped(signature, 9)), (1, signature[1:]), (1, b"")]:
+    valid = [(0, signature), (0, signature.hex().encode())]
+    for status, sent in [*valid, (1, flipped(signature, 9)), (1, signature[1:]), (1, b"")]:
         Path("sig").write_bytes(sent)
         assert program("simulate", "--pub", "pub", "--sig", "sig", *MESSAGE).returncode == status
 

@@ -18,6 +18,24 @@ pub enum Error {
         /// The scheme's name.
         scheme: &'static str,
     },
+    /// An elliptic-curve key is on a curve that no scheme here has.
+    #[error(
+        "this is an elliptic-curve key on the curve {curve}, not a qTESLA key; of ECDSA, only ECDSA-P-256 and ECDSA-P-384 work"
+    )]
+    #[non_exhaustive]
+    OtherCurve {
+        /// Its identifier.
+        curve: String,
+    },
+    /// An elliptic-curve key spells out its curve, or has a form of point that RFC 5480 forbids.
+    #[error(
+        "this elliptic-curve key has a form that RFC 5480 forbids; `openssl pkey {option}` converts it"
+    )]
+    #[non_exhaustive]
+    CurveForm {
+        /// What to tell OpenSSL.
+        option: &'static str,
+    },
     /// A file is no key that can be told by itself, but [`Reader::algorithm`](crate::Reader::algorithm)
     /// would read it.
     #[error(

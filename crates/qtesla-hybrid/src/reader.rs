@@ -39,7 +39,7 @@ impl<'a> Reader<'a> {
         self.algorithm(set.into())
     }
 
-    /// The same for a qTESLA set. If it names ML-DSA, a key of FIPS 204's bare bytes is read too.
+    /// The same for a qTESLA set. With a standard scheme, its keys are also read as bare bytes.
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
         Self { named: Some(algorithm), ..self }
     }
@@ -54,7 +54,9 @@ impl<'a> Reader<'a> {
         let config = self.config;
         let open = |file| Envelope::open(file, self.set(), self.kind);
         let bare = ml_dsa::bare_key(file).filter(|_| self.set().is_none());
-        if let Some((scheme, kind)) = bare.filter(|&(scheme, _)| self.names(scheme)) {
+        if let Some(Algorithm(Family::Standard(scheme))) = self.named
+            && let Some(kind) = scheme.kind_of_bare(file, self.kind)
+        {
             let wrapped = scheme.wrapped(kind, file);
             let mut envelope = open(&wrapped)?;
             envelope.format = Format::Raw;
@@ -71,10 +73,6 @@ impl<'a> Reader<'a> {
 
     fn set(&self) -> Option<ParameterSet> {
         self.named?.parameter_set()
-    }
-
-    fn names(&self, scheme: &'static Scheme) -> bool {
-        self.named == Some(Algorithm(Family::Standard(scheme)))
     }
 
     /// Finds every public key and certificate in a PEM file that has several. Any other file
@@ -183,6 +181,11 @@ impl KeyFile<'_> {
             self.envelope.check_kind(KeyKind::Secret)?;
             scheme.read_secret(info, self.config).map(Key::standard)
         } else {
+            match &contents {
+                Contents::Public(info) => Scheme::check_curve(&info.algorithm)?,
+                Contents::Secret(info) => Scheme::check_curve(&info.algorithm)?,
+                Contents::Raw(_) => {}
+            }
             let key = self.envelope.qtesla_key(contents, self.config).map(Key::qtesla);
             key.map_err(|error| self.if_no_key.clone().unwrap_or(error.into()))
         }

@@ -41,7 +41,12 @@ impl fmt::Display for KeyId {
 impl SignatureFile {
     /// Takes a file's `contents`, which may be in binary, Base64 or hex.
     pub fn new(name: OsString, key: Option<KeyId>, contents: Vec<u8>) -> Self {
-        Self { name, key, bytes: signature_text::decode(&contents).unwrap_or(contents) }
+        Self { name, key, bytes: Self::decode(contents) }
+    }
+
+    /// The signature that a file's `contents` spell in Base64 or hex, or else those contents.
+    pub fn decode(contents: Vec<u8>) -> Vec<u8> {
+        signature_text::decode(&contents).unwrap_or(contents)
     }
 
     /// How much of a file is worth reading, where `keys` or any named set may have made it.

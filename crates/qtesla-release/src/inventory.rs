@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use qtesla::Error::{MalformedKeyFile, PassphraseRequired, UnsupportedKey};
+use qtesla::Error::{BlankKey, MalformedKeyFile, PassphraseRequired, UnsupportedKey};
 use qtesla::keyfile::Format;
-use qtesla_hybrid::Error::{BareKey, Core};
+use qtesla_hybrid::Error::{BareKey, Core, CurveForm, OtherCurve};
 use qtesla_hybrid::{Algorithm, Certificate, Key, KeyFile, Reader, SignatureFile};
 use zeroize::Zeroizing;
 
@@ -69,16 +69,18 @@ fn items_in<'a>(
     // Some signatures, and some other files, have the length of a raw key.
     let may_be_no_key = match &blocks[..] {
         [Ok(file)] => file.format() == Format::Raw,
-        [Err(Core(MalformedKeyFile { .. }) | BareKey { .. })] => pem_blocks(&contents) == 0,
+        [Err(Core(MalformedKeyFile { .. } | BlankKey) | BareKey { .. })] => {
+            pem_blocks(&contents) == 0
+        }
         _ => false,
     };
     let mut items = Vec::from_iter(blocks.into_iter().map(|block| block.and_then(item).at(path)));
     if let [Err(_)] = items[..] {
-        let bytes = Zeroizing::new(SignatureFile::new(path.into(), None, contents.to_vec()).bytes);
+        let bytes = Zeroizing::new(SignatureFile::decode(contents.to_vec()));
         let named = named.filter(|named| named.fits(&bytes));
         let makers = named.map_or_else(|| Algorithm::makers(&bytes), |named| vec![named]);
-        // A checksum in hex has the length of an Ed25519 signature, so text needs the name too.
-        let is_named = path.extension().is_some_and(|ending| ending == "sig");
+        // A checksum in hex has the length of an Ed25519 signature, so a walk needs the name too.
+        let is_named = !may_be_other || path.extension().is_some_and(|ending| ending == "sig");
         if !makers.is_empty() && (is_named || bytes == contents) {
             return Ok(vec![Ok(Item::Signature { len: bytes.len(), makers })]);
         } else if may_be_no_key && may_be_other {
@@ -97,7 +99,7 @@ fn item(file: KeyFile<'_>) -> qtesla_hybrid::Result<Item<'_>> {
     match file.key() {
         Ok(key) => Ok(Item::Key { key, file }),
         Err(Core(PassphraseRequired)) => Ok(Item::Locked(file)),
-        Err(error @ Core(UnsupportedKey { .. })) => {
+        Err(error @ (Core(UnsupportedKey { .. }) | OtherCurve { .. } | CurveForm { .. })) => {
             let facts = file.certificate().and_then(Certificate::parse).ok_or(error)?;
             Ok(Item::Certificate { facts, file })
         }

@@ -7,7 +7,7 @@ use qtesla::pkcs8::PrivateKeyInfoRef;
 use qtesla::pkcs8::der::{Decode, asn1::AnyRef};
 use qtesla::spki::SubjectPublicKeyInfoRef;
 use qtesla::{Config, KeyKind};
-use qtesla_hybrid::{Algorithm, Key, Reader, Result};
+use qtesla_hybrid::{Algorithm, Key, Reader, Result, SignatureFile};
 
 /// The name of a key's set, and its bare bytes. An ML-DSA secret key is its seed if it has one.
 /// `named` is a set's name, or the text of a parameter file.
@@ -25,6 +25,12 @@ pub fn read_key(file: &[u8], is_secret: bool, named: Option<&str>) -> PyResult<(
         Ok((key.algorithm().name().into(), bare(&key)?))
     };
     read().map_err(|error| PyValueError::new_err(error.to_string()))
+}
+
+/// The signature in a file, which may be in Base64 or hex.
+#[pyfunction]
+pub fn read_signature(file: Vec<u8>) -> Vec<u8> {
+    SignatureFile::decode(file)
 }
 
 fn bare(key: &Key) -> Result<Vec<u8>> {

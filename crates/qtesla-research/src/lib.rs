@@ -138,5 +138,10 @@ fn decode_text(file: &[u8]) -> String {
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use super::{RefusedBounds, Scheme, clock::Clock, decode_text, keys::read_key};
+    use super::{
+        RefusedBounds, Scheme,
+        clock::Clock,
+        decode_text,
+        keys::{read_key, read_signature},
+    };
 }

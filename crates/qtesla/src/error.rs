@@ -241,7 +241,7 @@ impl fmt::Display for Error {
                 f.write_str("the secret key is damaged: it does not match what it stores of its public key")
             }
             Self::BlankKey => f.write_str(
-                "the key is blank: it repeats one byte, as a zeroed file does, so anyone could sign for it",
+                "the key is blank: it repeats one byte, as a zeroed or erased file does",
             ),
             Self::MalformedKeyFile { problem } => f.write_str(problem),
             Self::UnsupportedKey { description, .. } => write!(f, "this is {description}"),

@@ -49,10 +49,10 @@ pub struct Options {
     #[command(flatten)]
     passphrase: Source,
     /// To change a passphrase: take the new one from the first line of FILE
-    #[arg(long, value_name = "FILE", requires = "encrypt")]
+    #[arg(long, value_name = "FILE")]
     new_passphrase_file: Option<PathBuf>,
     /// To change a passphrase: take the new one from environment variable VAR
-    #[arg(long, value_name = "VAR", requires = "encrypt", conflicts_with = "new_passphrase_file")]
+    #[arg(long, value_name = "VAR", conflicts_with = "new_passphrase_file")]
     new_passphrase_env: Option<OsString>,
 }
 
@@ -69,6 +69,12 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
     let file = loader.reader.open(&stored).about(&options.file)?;
     let stays_encrypted = file.is_encrypted() && !options.decrypt && !options.public;
     let encrypts = options.encrypt || stays_encrypted;
+    if !encrypts && (options.new_passphrase_file.is_some() || options.new_passphrase_env.is_some())
+    {
+        return Err(Failure::new("this key has no passphrase to change")
+            .help("--encrypt gives it one")
+            .about(&options.file));
+    }
     if encrypts && format == Format::Raw {
         let failure = Failure::from(Error::RawKeyEncryption);
         return Err(match options.encrypt {

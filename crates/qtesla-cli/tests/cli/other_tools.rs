@@ -2,7 +2,7 @@
 
 use qtesla::pkcs8::der::pem;
 
-use crate::sandbox::{STANDARD_SCHEMES, Sandbox};
+use crate::sandbox::{SEED, STANDARD_SCHEMES, Sandbox};
 
 fn der(sandbox: &Sandbox, name: &str) -> Vec<u8> {
     pem::decode_vec(&sandbox.read(name)).unwrap().1
@@ -33,6 +33,7 @@ fn a_walk_takes_text_for_a_signature_only_if_it_spells_one() {
     let sandbox = Sandbox::signed();
     sandbox.shell("mkdir d && cp m d && base64 m.sig > d/m.sig").succeeds();
     sandbox.run("verify -p k.pub -r d").succeeds();
+    sandbox.assert_unchanged_by(|| _ = sandbox.run("sign -k k.key --no-clobber -r d").succeeds());
     sandbox.shell("base64 k.pub > d/m.0123456789abcdef.sig").succeeds();
     sandbox.run("verify -p k.pub -r d").exits(2);
 }
@@ -66,7 +67,7 @@ fn a_bare_ml_dsa_key_is_named_and_then_read() {
         sandbox.run(&format!("{verify} --params {scheme}")).succeeds();
 
         sandbox.write("bare.pub", vec![0; len]);
-        sandbox.run(&format!("{verify} --params {scheme}")).fails("weak");
+        sandbox.run(&format!("{verify} --params {scheme}")).exits(2);
     }
 }
 
@@ -101,5 +102,42 @@ fn an_ecdsa_secret_may_have_a_sign_byte_and_a_point_may_not_be_compact() {
         let parts = [&[0x30, 0x39], &public[2..23], &[3, 0x22, 0, first], &public[27..59]];
         sandbox.write("k", parts.concat());
         sandbox.run("inspect k").exits(status);
+    }
+}
+
+#[test]
+fn what_openssl_wrote_is_never_called_damaged() {
+    let sandbox = Sandbox::with_standard_keys();
+    sandbox
+        .shell("cp ECDSA-P-256.key ec && openssl req -x509 -key ec -subj /CN=a -out crt")
+        .succeeds();
+    for (words, way_out) in [
+        ("ec -in ec -conv_form hybrid", "-ec_conv_form uncompressed"),
+        ("ec -in ec -conv_form hybrid -pubout", "-ec_conv_form uncompressed"),
+        ("ec -in ec -param_enc explicit -pubout", "-ec_param_enc named_curve"),
+        ("ecparam -name secp256k1 -genkey -noout", "1.3.132.0.10"),
+        ("req -new -key ec -subj /CN=a -outform der", "a certificate request"),
+        ("cms -sign -in m -signer crt -inkey ec -outform der", "CMS"),
+        ("cms -sign -stream -nodetach -in m -signer crt -inkey ec -outform der", "CMS"),
+        ("pkcs8 -topk8 -in ec -v2 camellia-256-cbc -passout pass:x", "openssl pkcs8"),
+    ] {
+        sandbox.shell(&format!("openssl {words} -out made")).succeeds();
+        sandbox.run("convert made --public --out -").fails(way_out).never_shows("damaged");
+    }
+}
+
+#[test]
+fn a_short_bare_key_is_read_once_its_scheme_is_named() {
+    let sandbox = Sandbox::with_standard_keys();
+    for (scheme, len) in [("Ed25519", 32), ("ECDSA-P-256", 65)] {
+        let public = der(&sandbox, &format!("{scheme}.pub"));
+        sandbox.write("bare", &public[public.len() - len..]);
+        sandbox.run(&format!("verify -p bare -s {scheme}.sig m --params {scheme}")).succeeds();
+    }
+    sandbox.write("seed", hex::decode(SEED).unwrap());
+    for scheme in ["Ed25519", "ML-DSA-65"] {
+        sandbox.run(&format!("keygen --force -o new --seed {SEED} --params {scheme}")).succeeds();
+        sandbox.run(&format!("sign --force -k seed m --params {scheme}")).succeeds();
+        sandbox.run("verify -p new.pub m").succeeds();
     }
 }

@@ -99,7 +99,7 @@ fn convert_adds_changes_and_removes_a_passphrase() {
     run("a --out b --encrypt --format der").succeeds();
     assert!(sandbox.read("a") != sandbox.read("b"), "the salt is fresh");
 
-    run("b --out c --encrypt --new-passphrase-file next").succeeds();
+    run("b --out c --new-passphrase-file next").succeeds();
     run("c --out d").fails("wrong passphrase");
     sandbox.run("convert c --out d --decrypt --passphrase-file next").succeeds().tells_nothing();
     assert!(sandbox.read("d") == golden("key.pem"));

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256, Sha384};
 use zeroize::Zeroizing;
 
 use super::{Hasher, Scheme, Signer, Verifier};
-use crate::error::Error;
+use crate::error::{Error, Result};
 
 /// Two integers of one byte each, in a sequence.
 const SHORTEST_SIGNATURE: usize = 8;
@@ -23,15 +23,12 @@ macro_rules! curve {
             signature_bytes: SHORTEST_SIGNATURE..=$longest,
             algorithm: ObjectIdentifier::new_unwrap("1.2.840.10045.2.1"),
             curve: Some($library::$curve::OID),
-            public: |raw| {
-                // RFC 5480, section 2.2. The library also reads a compact form that starts with 5.
-                let key = $library::ecdsa::VerifyingKey::from_sec1_bytes(raw).ok()?;
-                matches!(raw, [2..=4, ..]).then(|| Box::new(key) as _)
-            },
+            public: |raw| Some(Box::new($library::ecdsa::VerifyingKey::from_sec1_bytes(raw).ok()?)),
             secret: |stored| {
                 let fields = secret_fields(stored, size_of::<$library::FieldBytes>());
-                let key = fields.and_then(|fields| $library::SecretKey::try_from(fields).ok());
-                let key = key.ok_or(Error::InvalidSecretKey)?;
+                let fields = fields.ok_or(Error::InvalidSecretKey)?;
+                fields.public_key.map_or(Ok(()), check_form)?;
+                let key = $library::SecretKey::try_from(fields).or(Err(Error::InvalidSecretKey))?;
                 Ok(Box::new($library::ecdsa::SigningKey::from(key)))
             },
             make: |seed| {
@@ -88,6 +85,16 @@ macro_rules! curve {
 
 curve!(P256, "ECDSA-P-256", p256, NistP256, Sha256, 72);
 curve!(P384, "ECDSA-P-384", p384, NistP384, Sha384, 104);
+
+/// RFC 5480, section 2.2, forbids the compact and the hybrid forms of a point.
+pub fn check_form(point: &[u8]) -> Result<()> {
+    let is_forbidden = matches!(point, [5..=7, ..]);
+    if is_forbidden {
+        Err(Error::CurveForm { option: "-ec_conv_form uncompressed" })
+    } else {
+        Ok(())
+    }
+}
 
 /// GnuTLS and older Mbed TLS write the secret as a signed number, so half of theirs start with a 0.
 fn secret_fields(stored: &[u8], len: usize) -> Option<EcPrivateKey<'_>> {

@@ -79,6 +79,16 @@ impl Scheme {
         SCHEMES.into_iter().find(|scheme| scheme.identifier() == algorithm)
     }
 
+    /// Says why a key of a curve is of none of the schemes.
+    pub fn check_curve(algorithm: &AlgorithmIdentifierRef<'_>) -> Result<()> {
+        let curve = algorithm.parameters.filter(|_| algorithm.oid == ecdsa::P256.algorithm);
+        match curve.map(|curve| curve.decode_as::<ObjectIdentifier>()) {
+            None => Ok(()),
+            Some(Ok(curve)) => Err(Error::OtherCurve { curve: curve.to_string() }),
+            Some(Err(_)) => Err(Error::CurveForm { option: "-ec_param_enc named_curve" }),
+        }
+    }
+
     pub fn generate(&'static self, seed: Option<&Seed>, config: &Config) -> Result<StandardKey> {
         Ok(self.pair(wiping_deep_stack(|| (self.make)(seed))?, config))
     }
@@ -88,7 +98,9 @@ impl Scheme {
         info: &SubjectPublicKeyInfoRef<'_>,
         config: &Config,
     ) -> Result<StandardKey> {
-        let verifier = info.subject_public_key.as_bytes().and_then(self.public);
+        let raw = info.subject_public_key.as_bytes();
+        raw.filter(|_| self.curve.is_some()).map_or(Ok(()), ecdsa::check_form)?;
+        let verifier = raw.and_then(self.public);
         let verifier = verifier.ok_or(Error::InvalidPublicKey { scheme: self.name })?;
         Ok(StandardKey { scheme: self, verifier, signer: None, config: config.clone() })
     }
@@ -109,11 +121,30 @@ impl Scheme {
         Ok(key)
     }
 
+    /// Which half `file` is, if it has the length of one of this scheme's bare keys. Both of Ed25519's
+    /// have 32 bytes, so there only the `wanted` kind tells.
+    pub fn kind_of_bare(&self, file: &[u8], wanted: Option<KeyKind>) -> Option<KeyKind> {
+        match (file.len(), self.curve) {
+            _ if str::from_utf8(file).is_ok() && envelope::is_text(file) => None,
+            _ if envelope::is_whole_der(file) => None,
+            (32, None) if *self == ed25519::ED25519 => wanted,
+            (32, None) => Some(KeyKind::Secret),
+            (_, None) => {
+                ml_dsa::bare_key(file).filter(|found| found.0 == self).map(|found| found.1)
+            }
+            (_, Some(_)) => (self.public)(file).map(|_| KeyKind::Public),
+        }
+    }
+
     /// The DER around a key's bare bytes.
     pub fn wrapped(&self, kind: KeyKind, bare: &[u8]) -> Zeroizing<Vec<u8>> {
         match kind {
             KeyKind::Public => envelope::public_file(self.identifier(), bare, Format::Der).into(),
-            KeyKind::Secret => envelope::secret_file(self.identifier(), bare, Format::Der),
+            KeyKind::Secret => envelope::secret_file(
+                self.identifier(),
+                &tagged(Tag::OctetString, bare),
+                Format::Der,
+            ),
         }
     }
 

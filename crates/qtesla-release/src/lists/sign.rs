@@ -3,7 +3,7 @@
 use std::iter::zip;
 use std::path::Path;
 
-use qtesla_hybrid::{ChecksumList, Key, Name};
+use qtesla_hybrid::{ChecksumList, Key, Name, SignatureFile};
 
 use super::checking::{Checking, Subjects};
 use super::folder::{ListFolder, Own};
@@ -264,16 +264,17 @@ impl<'a> Release<'a> {
         let signs = |key: &Key, bytes: &[u8]| key.verify_batch(&[(&digest, bytes)]) == [Ok(())];
         let mut in_the_way = job.targets.iter().filter(|target| target.is_occupied()).peekable();
         let is_ours = match in_the_way.peek() {
-            Some(_) => in_the_way
-                .all(|target| target.old_bytes().is_some_and(|bytes| signs(target.key, bytes))),
+            Some(_) => in_the_way.all(|target| {
+                target.old_signature().is_some_and(|bytes| signs(target.key, &bytes))
+            }),
             // The number of keys may have changed, and with it the signatures' names.
             None => self.signing.keys.iter().any(|key| {
                 [None, Some(key.id())].into_iter().any(|label| {
-                    let most = key.algorithm().signature_bytes().end() + 1;
+                    let most = SignatureFile::most_bytes([key]);
                     let source = Source::open_regular(&signature_path(self.folder.list, label));
                     source
                         .and_then(|mut source| source.take(most))
-                        .is_ok_and(|bytes| signs(key, &bytes))
+                        .is_ok_and(|contents| signs(key, &SignatureFile::decode(contents)))
                 })
             }),
         };

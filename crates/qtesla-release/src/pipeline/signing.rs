@@ -118,13 +118,14 @@ impl<'a> Signing<'a> {
     /// Finds out which of the open jobs' signatures are there already, and makes those that are due.
     pub fn sign(&self, jobs: &mut [Job<'_>]) {
         for (seat, key) in self.keys.iter().enumerate() {
-            let mut occupied = open_targets(jobs, seat);
-            occupied.retain(|(_, target)| target.old_bytes().is_some());
-            let items =
-                occupied.iter().filter_map(|(digest, target)| Some((*digest, target.old_bytes()?)));
+            let targets = open_targets(jobs, seat).into_iter();
+            let occupied = Vec::from_iter(targets.filter_map(|(digest, target)| {
+                Some((digest, target.old_signature()?, &mut target.is_signed))
+            }));
+            let items = occupied.iter().map(|(digest, old, _)| (*digest, &old[..]));
             let results = key.verify_batch(&Vec::from_iter(items));
             zip(occupied, results)
-                .for_each(|((_, target), result)| target.is_signed = result.is_ok());
+                .for_each(|((.., is_signed), result)| *is_signed = result.is_ok());
         }
         for (seat, key) in self.keys.iter().enumerate() {
             let is_due = |job: &&mut Job<'_>| job.is_open() && !self.keeps(&job.targets[seat]);

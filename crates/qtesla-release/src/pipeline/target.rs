@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use qtesla_hybrid::Key;
+use qtesla_hybrid::{Key, SignatureFile};
 
 use crate::error::Result;
 use crate::outcome::Written;
@@ -31,9 +31,12 @@ impl<'a> Target<'a> {
         self.occupant.as_ref().is_some_and(|occupant| !occupant.is_empty())
     }
 
-    pub fn old_bytes(&self) -> Option<&[u8]> {
-        let lengths = self.key.algorithm().signature_bytes();
-        self.occupant.as_ref()?.bytes().filter(|bytes| lengths.contains(&bytes.len()))
+    /// What is there now, if it could be one of the key's signatures in any form.
+    pub fn old_signature(&self) -> Option<Vec<u8>> {
+        let contents = self.occupant.as_ref()?.bytes()?;
+        let is_short = contents.len() < SignatureFile::most_bytes([self.key]);
+        let bytes = is_short.then(|| SignatureFile::decode(contents.to_vec()))?;
+        self.key.algorithm().signature_bytes().contains(&bytes.len()).then_some(bytes)
     }
 
     pub fn change(&self, clearance: Clearance) -> Result<Change> {

@@ -163,7 +163,7 @@ fn check_length(set: &ParameterSet, kind: KeyKind, bytes: &[u8]) -> Result<()> {
 }
 
 /// A file of zeros is otherwise a sound key, whose secret everyone knows: `t = a·0 + 0`.
-fn refuse_blank(poly: &[u8]) -> Result<()> {
+pub fn refuse_blank(poly: &[u8]) -> Result<()> {
     let repeats_one_byte = constant_time_eq(&poly[1..], &poly[..poly.len() - 1]);
     if declassify(repeats_one_byte, Public::KeyValidity) { Err(Error::BlankKey) } else { Ok(()) }
 }

@@ -5,6 +5,8 @@ mod keys;
 mod signature;
 
 pub use commitment::{ChallengeHasher, Commitment};
+#[cfg(feature = "keyfile")]
+pub use keys::refuse_blank;
 pub use keys::{KeyWriter, PublicKeyFields, SecretKeyFields, Secrets};
 pub use signature::{PackedHints, Signature, SignatureFields};
 

@@ -32,6 +32,12 @@ impl Shape {
                  -nokeys its certificate (a qTESLA key needs the qtesla provider loaded)",
             ));
         }
+        if is_cms(bytes) {
+            return Err(malformed(
+                "this is CMS or PKCS#7, and no key; `openssl cms -verify` checks its signature, and \
+                 `openssl pkcs7 -print_certs` exports its certificates",
+            ));
+        }
         check_length(bytes)?;
         let mut fields = contents(bytes).map_err(damaged)?;
         let mut next_tag = || match AnyRef::decode(&mut fields) {
@@ -41,7 +47,7 @@ impl Shape {
         match [next_tag()?, next_tag()?, next_tag()?] {
             [Some(Tag::Sequence), Some(Tag::BitString), None] => Ok(Self::Public),
             [Some(Tag::Sequence), Some(Tag::Sequence), Some(Tag::BitString)] => {
-                Ok(Self::Certificate)
+                other_signed_data(bytes).map_or(Ok(Self::Certificate), |what| Err(malformed(what)))
             }
             [Some(Tag::Integer), Some(Tag::Sequence), Some(Tag::OctetString)] => Ok(Self::Secret),
             [Some(Tag::Sequence), Some(Tag::OctetString), None] => Ok(Self::Encrypted),
@@ -55,7 +61,7 @@ impl Shape {
 /// A SEQUENCE with a long length, a short one that is exact, or BER's open one. Text is none.
 pub fn is_der(file: &[u8]) -> bool {
     match file {
-        [0x30, 0x81..=0x84, ..] | [0x30, 0x80, 0x02 | 0x30, .., 0, 0] => true,
+        [0x30, 0x81..=0x84, ..] | [0x30, 0x80, 0x02 | 0x06 | 0x30, .., 0, 0] => true,
         [0x30, len, rest @ ..] => usize::from(*len) == rest.len(),
         _ => false,
     }
@@ -66,10 +72,33 @@ pub fn is_whole_der(file: &[u8]) -> bool {
     is_der(file) && stated_length(file) == Ok(file.len())
 }
 
-/// Version 3 and a SEQUENCE. Many stores are BER, which the parser would not reach into.
+/// What follows the header of a long SEQUENCE. It may be BER, which the parser would not reach into.
+fn first_fields(bytes: &[u8]) -> &[u8] {
+    let [0x30, len @ 0x80..=0x84, rest @ ..] = bytes else { return &[] };
+    rest.get(usize::from(len & 7)..).unwrap_or_default()
+}
+
+/// Version 3 and a SEQUENCE.
 fn is_pkcs12(bytes: &[u8]) -> bool {
-    let [0x30, len @ 0x80..=0x84, rest @ ..] = bytes else { return false };
-    rest.get(usize::from(len & 7)..).is_some_and(|fields| fields.starts_with(&[2, 1, 3, 0x30]))
+    first_fields(bytes).starts_with(&[2, 1, 3, 0x30])
+}
+
+/// An identifier under PKCS#7's arc.
+fn is_cms(bytes: &[u8]) -> bool {
+    first_fields(bytes).starts_with(b"\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07")
+}
+
+/// A request and a revocation list are signed as a certificate is, but their fourth fields differ.
+fn other_signed_data(bytes: &[u8]) -> Option<&'static str> {
+    let mut fields = contents(contents(bytes).ok()?.tlv_bytes().ok()?).ok()?;
+    let mut tags = core::iter::from_fn(|| Some(AnyRef::decode(&mut fields).ok()?.tag()));
+    match tags.nth(3)? {
+        Tag::ContextSpecific { .. } => {
+            Some("this is a certificate request; `openssl req -pubkey -noout` exports its key")
+        }
+        Tag::UtcTime | Tag::GeneralizedTime => Some("this is a revocation list, and no key"),
+        _ => None,
+    }
 }
 
 /// The first copy, if `bytes` are one structure several times over.

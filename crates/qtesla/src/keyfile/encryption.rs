@@ -19,7 +19,7 @@ use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
 use zeroize::Zeroizing;
 
 use super::document::damaged;
-use super::kdf::{Kdf, unreadable};
+use super::kdf::{Kdf, unknown, unreadable};
 use crate::stack::wiping_deeply;
 use crate::{Error, Result};
 
@@ -78,13 +78,13 @@ impl<'a> Encrypted<'a> {
         let (scheme, text): (AlgorithmIdentifierRef<'_>, &OctetStringRef) =
             AnyRef::from_der(der).and_then(pair).map_err(damaged)?;
         let Some(parameters) = scheme.parameters.filter(|_| scheme.oid == PBES2_OID) else {
-            return Err(unreadable(format_args!("scheme {}", scheme.oid)));
+            return Err(unknown(format_args!("scheme {}", scheme.oid)));
         };
         let (kdf, named): (AlgorithmIdentifierRef<'_>, AlgorithmIdentifierRef<'_>) =
             pair(parameters).map_err(unreadable)?;
 
         let cipher = CIPHERS.iter().find(|cipher| cipher.oid == named.oid);
-        let cipher = cipher.ok_or_else(|| unreadable(format!("cipher {}", named.oid)))?;
+        let cipher = cipher.ok_or_else(|| unknown(format!("cipher {}", named.oid)))?;
         let vector = named.parameters.and_then(|any| any.decode_as::<&OctetStringRef>().ok());
         let vector = vector.map(OctetStringRef::as_bytes);
         let vector = vector.filter(|vector| vector.len() == cipher.vector_len);

@@ -21,6 +21,7 @@ pub use super::sealing::{Cipher, encrypt, encrypt_with};
 pub use super::writer::{public_file, secret_file, to_der};
 use super::{Format, Key, base64, identifiers, layouts, malformed, pem, raw};
 use crate::ct::with_steady_timing;
+use crate::encode::refuse_blank;
 pub use crate::stack::wiping_deeply;
 pub use crate::text::{is_text, to_utf8};
 use crate::{Config, Error, KeyKind, ParameterSet, Result};
@@ -163,6 +164,9 @@ fn detect(
     let copy = |bytes: &[u8]| Zeroizing::new(bytes.to_vec()).into();
     if raw::is_raw(file, named) {
         return Ok((copy(file), Format::Raw));
+    }
+    if file.len() >= 32 {
+        refuse_blank(file)?;
     }
     if document::is_der(file) {
         return Ok((copy(document::without_repeats(file)), Format::Der));

@@ -1,6 +1,7 @@
 //! From a passphrase to a cipher's key, at a cost that a file cannot raise without limit.
 
 use alloc::format;
+use core::fmt::Display;
 
 use pbkdf2::pbkdf2_hmac;
 use pkcs8::der::asn1::{AnyRef, OctetStringRef};
@@ -34,7 +35,7 @@ impl<'a> Kdf<'a> {
     pub fn parse(algorithm: &AlgorithmIdentifierRef<'a>, key_len: usize) -> Result<Self> {
         let is_known = [PBKDF2_OID, SCRYPT_OID].contains(&algorithm.oid);
         let Some(parameters) = algorithm.parameters.filter(|_| is_known) else {
-            return Err(unreadable(format!("key derivation {}", algorithm.oid)));
+            return Err(unknown(format!("key derivation {}", algorithm.oid)));
         };
         let (kdf, stated_len) =
             Self::fields(parameters, algorithm.oid == SCRYPT_OID).map_err(unreadable)?;
@@ -97,7 +98,7 @@ fn pbkdf2_with(prf: ObjectIdentifier) -> Result<Pbkdf2> {
         Some(11) => pbkdf2_hmac::<Sha512>,
         Some(12) => pbkdf2_hmac::<Sha512_224>,
         Some(13) => pbkdf2_hmac::<Sha512_256>,
-        _ => return Err(unreadable(format!("pseudorandom function {prf}"))),
+        _ => return Err(unknown(format!("pseudorandom function {prf}"))),
     })
 }
 
@@ -123,9 +124,17 @@ impl Method {
     }
 }
 
-pub fn unreadable(cause: impl core::fmt::Display) -> Error {
+pub fn unreadable(cause: impl Display) -> Error {
+    refusal("damaged or not supported", cause)
+}
+
+pub fn unknown(part: impl Display) -> Error {
+    refusal("not supported", part)
+}
+
+fn refusal(verdict: &str, cause: impl Display) -> Error {
     unsupported(format!(
-        "a key whose encryption is damaged or not supported ({cause}); it must be PBES2 with AES or \
-         3DES, and PBKDF2 or scrypt, as `openssl pkcs8 -topk8 -v2 aes256 -in KEY -out NEW` writes"
+        "a key whose encryption is {verdict} ({cause}); it must be PBES2 with AES or 3DES, and \
+         PBKDF2 or scrypt, as `openssl pkcs8 -topk8 -v2 aes256 -in KEY -out NEW` writes"
     ))
 }

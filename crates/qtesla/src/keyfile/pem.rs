@@ -219,7 +219,9 @@ fn foreign(label: &str) -> Error {
         Some("RSA") => not_qtesla("an RSA"),
         Some("DSA") => not_qtesla("a DSA"),
         Some("EC") => not_qtesla("an elliptic-curve"),
-        Some("OPENSSH") => not_qtesla("an OpenSSH"),
+        Some("OPENSSH") => unsupported(
+            "an OpenSSH key; for ECDSA, `ssh-keygen -p -m PKCS8 -f COPY` converts a copy of it",
+        ),
         _ => identifiers::foreign(&format!("a PEM block of type {label:?}")),
     }
 }

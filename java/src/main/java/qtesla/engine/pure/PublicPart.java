@@ -58,8 +58,7 @@ final class PublicPart {
             differences |= bytes[at] ^ bytes[offset];
         }
         if (differences == 0) {
-            throw new InvalidKeyException(
-                    "the key is blank: it repeats one byte, as a zeroed file does, so anyone could sign for it");
+            throw new InvalidKeyException("the key is blank: it repeats one byte, as a zeroed or erased file does");
         }
     }
 
