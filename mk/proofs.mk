@@ -15,7 +15,7 @@ proofs: proofs-tools ## check each claim, and that it catches planted faults
 
 check-release: proofs-neon
 proofs-neon: proofs-tools ## check the exhaustive claims on NEON too, under qemu
-	$(PROOFS) --neon rounding z-test w-test packing
+	$(PROOFS) --neon rounding z-test w-test filter packing
 
 trace: proofs-tools ## only single-step the kernels of AVX2, AVX-512 and NEON
 	$(PROOFS) x86-trace neon-trace

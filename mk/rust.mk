@@ -2,7 +2,7 @@
 
 LONG_RUNS := model:: survival::
 
-.PHONY: test-rust test-runs lint-rust deny
+.PHONY: test-rust test-runs test-signatures lint-rust deny
 
 test: test-rust
 test-rust: ## test the library, the program and the other crates
@@ -13,6 +13,11 @@ check-products: test-runs
 test-runs: ## hold the program against a model of its rules, and kill it at each step
 	$(NEED) cargo cc strace
 	$(NO_SKIPS) cargo test --locked --workspace --test cli -- $(LONG_RUNS)
+
+check-release: test-signatures
+test-signatures: ## compare 100,000 signatures of each p set with the plain loop's
+	$(NEED) cargo
+	QTESLA_SIGNATURES=100000 $(NO_SKIPS) cargo test --locked --release -p qtesla --lib signatures_equal
 
 lint: lint-rust
 lint-rust: ## run rustfmt, clippy, rustdoc and the check for module cycles

@@ -101,8 +101,8 @@ fn demand<T: Lane>(what: &str, lanes: &[T], stated: Span) {
 /// Their linearity is what lets the `transforms` claim check only a basis.
 fn transforms(ring @ Ring { set, kernels, .. }: Ring<'_>) {
     let q = set.q();
-    let (mut values, mut poly) = (vec![0; set.n()], inputs(set, narrow(ring)));
-    kernels.forward(roots(set), &inputs(set, at_most(q - 1)), &mut values);
+    let (mut values, mut poly) = (inputs(set, at_most(q - 1)), inputs(set, narrow(ring)));
+    kernels.forward(roots(set), &mut values);
     demand("a transform", &values, below(4 * q));
     kernels.inverse(roots(set), &mut poly);
     demand("an inverse transform", &poly, narrow(ring));
@@ -163,7 +163,7 @@ fn scheme(ring: Ring<'_>) {
 
     let secret = at_most(1 << (set.secret_bits - 1));
     let e = inputs(set, secret.clone());
-    demand("checkE's sum", &[ring.top_sum(Poly::wrap_ref(&e))], SIGNED);
+    demand("checkE's sum", &[ring.kernels.top_sum(&e, set.bounds.h, set.secret_bits)], SIGNED);
     ring.product_plus((a, Transform::wrap_ref(&transform(secret))), Poly::wrap_ref(&e), out);
     demand("t", &out.0, below(q));
     ring.factor(out, t);

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod coefficients;
+mod filter;
 mod methods;
 mod packing;
 mod products;
@@ -20,6 +21,7 @@ pub const ALL: &[Claim] = &[
     coefficients::ROUNDING,
     coefficients::Z_TEST,
     coefficients::W_TEST,
+    filter::CLAIM,
     packing::CLAIM,
     sums::CLAIM,
     sampler::CLAIM,

@@ -64,8 +64,15 @@ fn top_sums(set: &ParameterSet) {
             magnitudes.sort_unstable();
             let expected: u32 = magnitudes.iter().rev().take(set.bounds.h as usize).sum();
             for kernels in all_kernels() {
-                let found = ring(set, kernels).top_sum(Poly::wrap_ref(&poly));
-                assert_eq!(found, expected, "the bound of {set} on {}", kernels.name());
+                let passes =
+                    |limit| ring(set, kernels).top_sum_is_within(Poly::wrap_ref(&poly), limit);
+                let limits = [expected, expected.saturating_sub(1), set.bounds.l_e];
+                assert_eq!(
+                    limits.map(passes),
+                    limits.map(|limit| expected <= limit),
+                    "the bound of {set} on {}",
+                    kernels.name()
+                );
             }
         }
     }

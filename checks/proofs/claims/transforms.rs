@@ -31,8 +31,8 @@ fn check(roots: &Roots, kernels: &dyn Kernels) {
     let &Roots { n, block, q, .. } = roots;
     let monomial = |index, factor| Vec::from_iter((0..n).map(|i| i32::from(i == index) * factor));
     let forward = |index| {
-        let mut values = vec![0; n];
-        kernels.forward(roots, &monomial(index, 1), &mut values);
+        let mut values = Vec::from_iter((0..n).map(|i| u32::from(i == index)));
+        kernels.forward(roots, &mut values);
         Vec::from_iter(values.iter().map(|value| value % q))
     };
 

@@ -73,7 +73,7 @@ fn call(kernels: &dyn Kernels, set: &ParameterSet, name: &str, memory: &mut [u32
                 kernels.add_blocks(&mut states, &[&bytes[..rate]; MAX_LANES][..count]);
             }
         }
-        "forward" => kernels.forward(roots, poly, out),
+        "forward" => kernels.forward(roots, out),
         "inverse" => kernels.inverse(roots, out),
         "transpose_tiles" => kernels.transpose_tiles(out),
         "prepare" => kernels.prepare(roots, out),
@@ -92,6 +92,8 @@ fn call(kernels: &dyn Kernels, set: &ParameterSet, name: &str, memory: &mut [u32
         "is_well_rounded" => {
             _ = kernels.is_well_rounded(poly, &small[..n], roots.q, bounds.d, bounds.e)
         }
+        "is_clear_of_ties" => _ = kernels.is_clear_of_ties(poly, bounds.d, bounds.e),
+        "cosh_sum" => _ = kernels.cosh_sum(poly, 600),
         "top_sum" => _ = kernels.top_sum(poly, bounds.h, set.secret_bits),
         "pack" => widths.into_iter().for_each(|width| {
             kernels.pack(&poly[..256], width, &mut cast_slice_mut(out)[..32 * width as usize]);

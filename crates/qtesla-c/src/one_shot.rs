@@ -2,11 +2,11 @@
 
 use std::ffi::{c_char, c_int};
 
-use qtesla::{ParameterSet, SigningKey, VerifyingKey};
+use qtesla::{Error, ParameterSet, SigningKey, VerifyingKey};
 
 use crate::arguments::{Output, config, input, named_set};
 use crate::status::{Failure, QTESLA_ERROR_BAD_ARGUMENT, Result, guard};
-use crate::workspace::{sign, verify, with_workspace};
+use crate::workspace::{refusal, sign, with_workspace};
 
 /// The length of a key's seed, and of the randomness of a signature.
 pub const QTESLA_SEED_BYTES: usize = 32;
@@ -85,8 +85,15 @@ pub unsafe extern "C" fn qtesla_verify(
                 input("signature", signature, signature_len)?,
             )
         };
-        let key = VerifyingKey::from_bytes(set, key, &config(flags)?)?;
-        verify(&key, &key.digest(message), signature)
+        let config = config(flags)?;
+        match VerifyingKey::verify_once(set, key, message, signature, &config) {
+            // Only a refusal needs the whole key, to learn whether round 2 explains it.
+            Err(error @ Error::InvalidSignature) if set.round2().is_some() => {
+                let key = VerifyingKey::from_bytes(set, key, &config)?;
+                Err(refusal(error, &key, &key.digest(message), signature))
+            }
+            other => Ok(other?),
+        }
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use qtesla::{MessageDigest, SigningKey, SysRng, VerifyingKey, Workspace};
+use qtesla::{Error, MessageDigest, SigningKey, SysRng, VerifyingKey, Workspace};
 
 use crate::arguments::Output;
 use crate::status::{Failure, Result};
@@ -31,10 +31,19 @@ pub(crate) fn sign(
 
 pub(crate) fn verify(key: &VerifyingKey, digest: &MessageDigest, signature: &[u8]) -> Result {
     let verdict = with_workspace(|workspace| key.verify_digest(digest, signature, workspace));
-    verdict.map_err(|error| match key.would_verify_as(digest, signature) {
+    verdict.map_err(|error| refusal(error, key, digest, signature))
+}
+
+pub(crate) fn refusal(
+    error: Error,
+    key: &VerifyingKey,
+    digest: &MessageDigest,
+    signature: &[u8],
+) -> Failure {
+    match key.would_verify_as(digest, signature) {
         Some(older) => Failure::from(error).and(format_args!(
             "it would as {older}, the older revision, if the key were loaded with that set's name"
         )),
         None => error.into(),
-    })
+    }
 }

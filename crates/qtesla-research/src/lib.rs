@@ -89,6 +89,14 @@ impl Scheme {
         research::table(&self.0)
     }
 
+    fn reach(&self) -> Option<(u32, u32, u32)> {
+        research::reach(&self.0)
+    }
+
+    fn cosh_sum(&self, poly: Vec<i32>, steepness: u32) -> u64 {
+        self.1.cosh_sum(&poly, steepness)
+    }
+
     fn gaussians(&self, seeds: Vec<Seed>) -> Vec<u8> {
         array(seeds.iter().flat_map(|seed| self.1.gaussian(seed)))
     }

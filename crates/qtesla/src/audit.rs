@@ -33,12 +33,7 @@ pub fn secret_steps(set: ParameterSet, Backend(kernels): Backend) -> Vec<Step> {
     let hash = move |input: &[u8]| {
         let inputs = xof::PerLane::from_iter(input.as_chunks::<300>().0.iter().map(|one| &one[..]));
         for count in [1, kernels.narrow_lanes(), kernels.lanes()] {
-            black_box(xof::shake_beside(
-                kernels,
-                set.strength,
-                &inputs[..count],
-                xof::Expansions::none(),
-            ));
+            black_box(xof::shake_each(kernels, set.strength, &inputs[..count]));
         }
     };
 
@@ -47,10 +42,13 @@ pub fn secret_steps(set: ParameterSet, Backend(kernels): Backend) -> Vec<Step> {
         let ring = Ring { set: &set, roots, kernels };
         let poly = polys.only();
         sample::gauss::from_stream(ring, cdt, input, poly);
-        black_box(ring.top_sum(poly));
+        black_box((
+            ring.top_sum_is_within(poly, set.bounds.l_e),
+            set.reach().map(|reach| ring.is_light(poly, reach)),
+        ));
     };
 
-    let a = sample::expand_a(Ring { set: &set, roots, kernels }, &[0; 32]);
+    let a = sample::uniform::expand_a(Ring { set: &set, roots, kernels }, &[0; 32]);
     let poly = move || SecretRows::<Poly>::secret(1, n);
     let (mut y, mut v, mut y_hat) = (poly(), poly(), SecretRows::<Transform>::secret(1, n));
     let mut bytes = Buffer::new(4 * n);
@@ -77,7 +75,7 @@ pub fn secret_steps(set: ParameterSet, Backend(kernels): Backend) -> Vec<Step> {
         kernels.unpack(&input[..small_len], Field::signed(5), &mut s.0);
         SmallFactor::new(ring, s, set.secret_bits <= 8).times(ring, &c, small);
         kernels.unpack(&input[small_len..], Field::signed(set.q_bits()), &mut y.0);
-        black_box(ring.is_well_rounded(y, small));
+        black_box((ring.is_well_rounded(y, small), ring.is_clear_of_ties(y, set.bounds.e / 2)));
         ring.add_small(y, small, z);
         black_box(ring.is_within(z, set.z_bound()));
     };

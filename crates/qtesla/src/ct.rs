@@ -16,6 +16,11 @@ pub enum Public {
     /// Whether an attempt failed, and in which polynomial, but not where or on which side. The
     /// chance is the same for every key, since the margins cover `s·c` and `e·c`.
     AttemptVerdict,
+    /// Whether the filter dropped an attempt, and in which piece of `y` or row of `v`. Both follow
+    /// from `y` and `a` alone, and that `y` is never used.
+    DoomedAttempt,
+    /// Whether a key may use the filter, as all but 1 honest key in 10,000 may.
+    FilterUse,
     /// Whether a candidate for `y` was discarded, which is independent of those that are kept.
     DiscardedCandidate,
     /// Whether a Gaussian polynomial met its bound. Those that fail are not used, and every key

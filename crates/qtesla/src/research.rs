@@ -24,6 +24,11 @@ pub fn shape(set: &ParameterSet) -> impl Iterator<Item = (&'static str, u32)> {
     set.shape_numbers().into_iter().chain(flags)
 }
 
+/// The signer's `t`, with the steepness and the most weight of its test of a key.
+pub fn reach(set: &ParameterSet) -> Option<(u32, u32, u32)> {
+    set.reach().map(|reach| (reach.t, reach.steepness, reach.most_weight))
+}
+
 /// What a custom set adds to the seed of `y`. A named set adds nothing.
 pub fn descriptor(set: &ParameterSet) -> Vec<u8> {
     set.descriptor().filter(|_| set.custom).collect()
@@ -63,15 +68,19 @@ impl Bench {
 
     /// One Gaussian polynomial, before checkE or checkS.
     pub fn gaussian(&self, seed: &Seed) -> Vec<i32> {
-        let mut stream = vec![0; gauss::stream_bytes(&self.set)];
         let mut poly = vec![0; self.set.n()];
-        gauss::sample(self.ring(), &self.cdt, seed, 1, &mut stream, Poly::wrap_mut(&mut poly));
+        gauss::sample(self.ring(), &self.cdt, seed, 1, Poly::wrap_mut(&mut poly));
         poly
     }
 
     /// What checkE and checkS compare with their bounds.
     pub fn top_sum(&self, poly: &[i32]) -> u32 {
-        self.ring().top_sum(Poly::wrap_ref(poly))
+        self.ring().kernels.top_sum(poly, self.set.bounds.h, self.set.secret_bits)
+    }
+
+    /// What that test of a key sums.
+    pub fn cosh_sum(&self, poly: &[i32], steepness: u32) -> u64 {
+        self.ring().kernels.cosh_sum(poly, steepness)
     }
 
     /// One mask `y`.
@@ -86,7 +95,7 @@ impl Bench {
         let y_hat = Transform::wrap_mut(&mut y_hat);
         ring.transform(Poly::wrap_ref(y), y_hat);
         let mut v = SecretRows::<Poly>::secret(self.set.k, n);
-        for (a_i, v_i) in zip(sample::expand_a(ring, seed_a).iter(), v.iter_mut()) {
+        for (a_i, v_i) in zip(sample::uniform::expand_a(ring, seed_a).iter(), v.iter_mut()) {
             ring.product((a_i, y_hat), v_i, Rounded::wrap_mut(&mut rounded));
         }
         v.flat().to_vec()
@@ -94,9 +103,8 @@ impl Bench {
 }
 
 fn mask_of(ring: Ring<'_>, seed: &Seed) -> Vec<i32> {
-    let mut stream = vec![0; mask::stream_bytes(ring.set)];
     let mut y = vec![0; ring.set.n()];
-    mask::sample(ring, seed, 1, &mut stream, Poly::wrap_mut(&mut y));
+    mask::sample(ring, seed, 1, Poly::wrap_mut(&mut y));
     y
 }
 

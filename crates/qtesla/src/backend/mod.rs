@@ -19,6 +19,7 @@ mod tests;
 
 use core::fmt;
 
+pub use kernels::bounds::COSH_ONE;
 pub use kernels::keccak::{State, States};
 pub use kernels::pack::Field;
 pub use kernels::product::Pair;

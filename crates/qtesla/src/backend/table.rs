@@ -14,7 +14,7 @@ macro_rules! with_kernels {
             fn permute_lanes(states: &mut States, active: usize) = simd.permute_lanes(states, active);
             fn add_blocks(states: &mut States, blocks: &[&[u8]]) = simd.add_blocks(states, blocks);
 
-            fn forward(roots: &Roots, poly: &[i32], out: &mut [u32]) = ntt::forward(simd, roots, poly, out);
+            fn forward(roots: &Roots, values: &mut [u32]) = ntt::forward(simd, roots, values);
             fn inverse(roots: &Roots, values: &mut [u32]) = ntt::inverse(simd, roots, values);
             fn transpose_tiles(values: &mut [u32]) = ntt::transpose_tiles(simd, values);
             fn prepare(roots: &Roots, values: &mut [u32]) = product::prepare(simd, roots, values);
@@ -28,6 +28,8 @@ macro_rules! with_kernels {
             fn round(roots: &Roots, d: u32, values: &mut [u32], high: &mut [u8]) = bounds::round(simd, roots, d, values, high);
             fn is_within(poly: &[i32], bound: u32) -> bool = bounds::is_within(poly, bound);
             fn is_well_rounded(v: &[i32], small: &[i16], q: u32, d: u32, margin: u32) -> bool = bounds::is_well_rounded(v, small, q, d, margin);
+            fn is_clear_of_ties(v: &[i32], d: u32, margin: u32) -> bool = bounds::is_clear_of_ties(v, d, margin);
+            fn cosh_sum(poly: &[i32], steepness: u32) -> u64 = bounds::cosh_sum(poly, steepness);
             fn top_sum(poly: &[i32], count: u32, bits: u32) -> u32 = bounds::top_sum(simd, poly, count, bits);
 
             fn pack(values: &[i32], width: u32, out: &mut [u8]) = pack::pack(simd, values, width, out);

@@ -114,7 +114,12 @@ fn transforms_agree_up_to_their_stated_bounds() {
     for roots in one_set_per_ring().iter().map(roots) {
         let (n, q) = (roots.n, i64::from(roots.q));
         for poly in polys(&mut rng, n, 1 - q..=q - 1) {
-            all_agree(|k| reduced(filled(n, |out| k.forward(roots, &poly, out)), roots.q));
+            all_agree(|k| {
+                reduced(
+                    changed(bytemuck::cast_slice(&poly), |values| k.forward(roots, values)),
+                    roots.q,
+                )
+            });
         }
         for values in transforms(&mut rng, n, 2 * roots.q) {
             all_agree(|kernels| {

@@ -3,9 +3,9 @@
 use crate::params::{ParameterSet, Seed};
 use crate::ring::{BorrowedRows, Ring, Rounded};
 use crate::scratch::Arena;
-use crate::xof::{self, Backlog, Expansions, PerLane, Sponge};
+use crate::xof::{self, Backlog, Sponge};
 
-/// The whole input, for hashing beside others.
+/// The whole input.
 pub struct Commitment<'a> {
     bytes: &'a mut [u8],
     set: &'a ParameterSet,
@@ -31,23 +31,14 @@ impl<'a> Commitment<'a> {
         key_part.copy_from_slice(g);
     }
 
+    pub fn as_bytes(&self) -> &[u8] {
+        self.bytes
+    }
+
     pub fn hash(&self, ring: Ring<'_>) -> Seed {
         let mut hash = Seed::default();
         xof::shake(ring.kernels, ring.set.strength, &[self.bytes], &mut hash);
         hash
-    }
-
-    /// The hash of each, side by side with each other and with `others`.
-    pub fn hash_each<'b>(
-        ring: Ring<'_>,
-        all: impl Iterator<Item = &'b Self>,
-        others: Expansions<'_>,
-    ) -> PerLane<Seed>
-    where
-        'a: 'b,
-    {
-        let inputs = PerLane::from_iter(all.map(|commitment| &*commitment.bytes));
-        xof::shake_beside(ring.kernels, ring.set.strength, &inputs, others)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::buffer::Buffer;
 use crate::encode::Signature;
 use crate::error::{Error, Result};
 use crate::params::{ParameterSet, SEED_BYTES, Seed};
-use crate::schedule::sign::Job;
+use crate::schedule::sign::{Job, Signer};
 use crate::schedule::verify::Check;
 use crate::schedule::{self, Plan};
 use crate::scheme::sign::{Message, mask_seed};
@@ -81,12 +81,14 @@ impl SigningKey {
         digests: &[MessageDigest],
         rng: &mut R,
     ) -> Vec<Result<Signature>> {
-        let blank = || Signature::blank(&self.public.key.set);
-        let mut signatures = Vec::from_iter(digests.iter().map(|_| blank()));
+        // Each outcome starts as a failure, and a draft leaves only if its outcome has changed.
+        // The drafts have the results' type only to save copying them.
+        let blank = || Ok(Signature::blank(&self.public.key.set));
+        let mut drafts = Vec::from_iter(digests.iter().map(|_| blank()));
         let outcomes = wiping::<SIGNING, _>(|| {
             let mut rands = Buffer::<u8>::secret(digests.len() * SEED_BYTES);
             let mut jobs = Vec::new();
-            let slots = zip(zip(digests, &mut signatures), rands.as_chunks_mut().0);
+            let slots = zip(zip(digests, drafts.iter_mut().flatten()), rands.as_chunks_mut().0);
             let places = Vec::from_iter(slots.map(|((digest, signature), rand)| {
                 let digest = self.public.admit(digest)?;
                 let r = self.fresh_randomness(rng)?;
@@ -99,7 +101,10 @@ impl SigningKey {
             let outcome_at = |place: Result<usize>| outcomes[place?].clone();
             Vec::from_iter(places.into_iter().map(outcome_at))
         });
-        zip(outcomes, signatures).map(|(outcome, signature)| outcome.map(|_| signature)).collect()
+        for (draft, outcome) in zip(&mut drafts, outcomes) {
+            outcome.map_or_else(|error| *draft = Err(error), drop);
+        }
+        drafts
     }
 
     /// Line 2 of Algorithm 7, which draws `r`.
@@ -140,7 +145,8 @@ impl SigningKey {
         let public = &self.public;
         scratch.wiping(|scratch| {
             let plan = Plan::for_signing(public.key.ring(), &public.config.threads, jobs.len());
-            schedule::sign::sign_all(&public.key, &self.secret, jobs, plan, scratch);
+            let signer = Signer { public: &public.key, secret: &self.secret, filter: self.filter };
+            schedule::sign::sign_all(signer, jobs, plan, scratch);
             for (jobs, outcomes) in
                 zip(jobs.chunks_mut(CHECKED_TOGETHER), outcomes.chunks_mut(CHECKED_TOGETHER))
             {

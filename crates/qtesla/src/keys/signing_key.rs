@@ -11,6 +11,7 @@ use crate::buffer::{Buffer, Secret};
 use crate::error::Result;
 use crate::params::cdt::Cdt;
 use crate::params::{ParameterSet, Revision, SEED_BYTES, Seed};
+use crate::schedule::sign::Filter;
 use crate::schedule::{self, Plan};
 use crate::scheme::{KeyPair, SecretKey};
 use crate::stack::{KEYGEN, LOADING, wiping};
@@ -23,6 +24,7 @@ use crate::{random, xof};
 pub struct SigningKey {
     pub(crate) public: VerifyingKey,
     pub(crate) secret: SecretKey,
+    pub(super) filter: Filter,
     /// A hash of the set and the whole key, where `g` does not vouch for both. It enters fresh
     /// randomness, so that a damaged copy, which gets other challenges, also gets other masks.
     pub(super) binding: Option<Secret<u8>>,
@@ -89,7 +91,7 @@ impl SigningKey {
         })
     }
 
-    fn new((public, secret): KeyPair, config: &Config) -> Self {
+    fn new(((public, secret), filter): (KeyPair, Filter), config: &Config) -> Self {
         let set = &public.set;
         let binding = (set.revision == Revision::Round2 || set.shares_keys).then(|| {
             let descriptor = Vec::from_iter(set.descriptor());
@@ -97,7 +99,12 @@ impl SigningKey {
             xof::shake(config.kernels(), set.strength, &[&descriptor, &secret.bytes], &mut hash);
             hash
         });
-        Self { public: VerifyingKey { key: public, config: config.clone() }, secret, binding }
+        Self {
+            public: VerifyingKey { key: public, config: config.clone() },
+            secret,
+            filter,
+            binding,
+        }
     }
 
     /// The raw key, in the specification's bytes.

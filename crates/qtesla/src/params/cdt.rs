@@ -147,7 +147,6 @@ impl Masses {
 
 impl Gaussian {
     /// The same table, without the authors' slip.
-    #[cfg(any(feature = "getrandom", test))]
     pub const fn corrected(self) -> Self {
         match self.comparison {
             Comparison::Inexact => Self { comparison: Comparison::Corrected, ..self },

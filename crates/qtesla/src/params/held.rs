@@ -47,7 +47,7 @@ impl ParameterSet {
     }
 
     /// The table that gives the distribution which the security proof assumes.
-    #[cfg(any(feature = "getrandom", test))]
+    #[allow(dead_code, reason = "a build without `getrandom` makes no fresh keys")]
     pub(crate) fn corrected_cdt(&self) -> Held<Cdt> {
         let gaussian = self.gaussian.corrected();
         if gaussian == self.gaussian {

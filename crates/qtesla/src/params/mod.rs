@@ -4,6 +4,7 @@ mod bounds;
 pub mod cdt;
 mod fixed;
 mod held;
+pub mod reach;
 pub mod roots;
 mod status;
 mod table;

@@ -55,7 +55,6 @@ const CDT_RT_I: Table = cdt!(sigma_hundredths: 3000, rows: 270, words: 1, Exact)
 const CDT_RT_II: Table = cdt!(sigma_hundredths: 5200, rows: 672, words: 2, Exact);
 
 /// The tables for fresh keys of the final revision.
-#[cfg(any(feature = "getrandom", test))]
 pub(super) static CORRECTED: [Table; 2] =
     [cdt!(CDT_P_I.0.corrected()), cdt!(CDT_P_III.0.corrected())];
 

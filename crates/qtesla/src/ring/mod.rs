@@ -5,11 +5,12 @@ mod sparse;
 #[cfg(test)]
 mod tests;
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{TransparentWrapper, cast_slice, cast_slice_mut};
 
-use crate::backend::{Kernels, Pair};
+use crate::backend::{COSH_ONE, Kernels, Pair};
 use crate::buffer::Buffer;
 use crate::params::ParameterSet;
+use crate::params::reach::Reach;
 use crate::params::roots::{Roots, reverse_bits};
 pub use poly::{
     BorrowedRows, Factor, Factors, Poly, Rounded, Row, SecretRows, SmallProduct, Transform,
@@ -33,7 +34,15 @@ fn pair((factor, transform): Term<'_>) -> Pair<'_> {
 
 impl Ring<'_> {
     pub fn transform(self, poly: &Poly, out: &mut Transform) {
-        self.kernels.forward(self.roots, &poly.0, &mut out.0);
+        out.0.copy_from_slice(cast_slice(&poly.0));
+        self.kernels.forward(self.roots, &mut out.0);
+    }
+
+    /// The same, in the polynomial's own memory.
+    pub fn into_transform(self, poly: &mut Poly) -> &Transform {
+        let values = cast_slice_mut(&mut poly.0);
+        self.kernels.forward(self.roots, values);
+        Transform::wrap_ref(values)
     }
 
     /// Room for `k` factors.
@@ -43,8 +52,16 @@ impl Ring<'_> {
 
     /// Prepares a public polynomial.
     pub fn factor(self, poly: &Poly, out: &mut Factor) {
-        self.kernels.forward(self.roots, &poly.0, &mut out.0);
+        self.transform(poly, Transform::wrap_mut(&mut out.0));
         self.kernels.prepare(self.roots, &mut out.0);
+    }
+
+    /// The same, in the polynomial's own memory.
+    pub fn into_factor(self, poly: &mut Poly) -> &Factor {
+        let values = cast_slice_mut(&mut poly.0);
+        self.kernels.forward(self.roots, values);
+        self.kernels.prepare(self.roots, values);
+        Factor::wrap_ref(values)
     }
 
     /// Prepares a transform that is in the specification's order, as GenA gives it.
@@ -108,8 +125,25 @@ impl Ring<'_> {
         self.kernels.is_well_rounded(&v.0, &ec.0, self.set.q(), bounds.d, bounds.e)
     }
 
-    /// The sum of the `h` largest magnitudes of a secret or error polynomial.
-    pub fn top_sum(self, poly: &Poly) -> u32 {
-        self.kernels.top_sum(&poly.0, self.set.bounds.h, self.set.secret_bits)
+    /// Whether `‖[v]_L‖ < 2^(d−1) − margin`.
+    #[must_use]
+    pub fn is_clear_of_ties(self, v: &Poly, margin: u32) -> bool {
+        self.kernels.is_clear_of_ties(&v.0, self.set.bounds.d, margin)
+    }
+
+    /// Whether a secret or error polynomial meets the condition of `reach`.
+    #[must_use]
+    pub fn is_light(self, poly: &Poly, reach: Reach) -> bool {
+        let most = u64::from(reach.most_weight) * self.set.n() as u64 * (COSH_ONE / 256);
+        self.kernels.cosh_sum(&poly.0, reach.steepness) <= most
+    }
+
+    /// Whether the `h` largest magnitudes of a secret or error polynomial sum to at most `limit`.
+    #[must_use]
+    pub fn top_sum_is_within(self, poly: &Poly, limit: u32) -> bool {
+        // If they all reach 2^bits, the answer is no, and the search need not go higher.
+        let (h, most) = (self.set.bounds.h, self.set.secret_bits);
+        let bits = (1..most).find(|bits| h << bits > limit).unwrap_or(most);
+        self.kernels.top_sum(&poly.0, h, bits) <= limit
     }
 }

@@ -56,6 +56,17 @@ impl SmallFactor {
 
     /// The product with `c`, as in Algorithm 15.
     pub fn times(&self, ring: Ring<'_>, c: &Challenge, out: &mut SmallProduct) {
+        if ring.roots.tower.is_some() {
+            return self.times_in_tower(ring, c, out);
+        }
+        let (n, mut starts) = (out.0.len(), [0; MAX_WEIGHT]);
+        for (start, (position, negative)) in zip(&mut starts, c.terms()) {
+            *start = (n * (2 - usize::from(negative)) - position) as u16;
+        }
+        self.sum_windows(ring, &starts[..c.len], &mut out.0);
+    }
+
+    fn times_in_tower(&self, ring: Ring<'_>, c: &Challenge, out: &mut SmallProduct) {
         let block_len = ring.roots.block;
         let mut starts = [0; 2 * MAX_WEIGHT];
         for (target, block) in out.0.chunks_mut(block_len).enumerate() {
@@ -69,22 +80,23 @@ impl SmallFactor {
                     count += 1;
                 };
                 // Y^p is itself below 6, −Y^(p−6) − Y^(p−3) from 6 to 8, and Y^(p−9) above.
-                // A plain ring has one block, so only the first case arises.
                 if let Some(source) = target.checked_sub(lift) {
                     take(source, negative);
                 }
-                if ring.roots.tower.is_some() {
-                    for (power, negated) in [(6 + target % 3, true), (9 + target, false)] {
-                        if power - lift < TOWER_BLOCKS {
-                            take(power - lift, negative ^ negated);
-                        }
+                for (power, negated) in [(6 + target % 3, true), (9 + target, false)] {
+                    if power - lift < TOWER_BLOCKS {
+                        take(power - lift, negative ^ negated);
                     }
                 }
             }
-            match self {
-                Self::Bytes(table) => ring.kernels.sum_byte_windows(table, &starts[..count], block),
-                Self::Words(table) => ring.kernels.sum_windows(table, &starts[..count], block),
-            }
+            self.sum_windows(ring, &starts[..count], block);
+        }
+    }
+
+    fn sum_windows(&self, ring: Ring<'_>, starts: &[u16], out: &mut [i16]) {
+        match self {
+            Self::Bytes(table) => ring.kernels.sum_byte_windows(table, starts, out),
+            Self::Words(table) => ring.kernels.sum_windows(table, starts, out),
         }
     }
 }

@@ -1,35 +1,13 @@
 //! Enc (Algorithm 14): from the hash `c′` to the challenge `c`. Both are public.
 
-use crate::backend::MAX_LANES;
 use crate::params::Seed;
 use crate::params::Strength::Shake128;
 use crate::params::roots::MAX_DEGREE;
 use crate::ring::{Challenge, Ring};
-use crate::xof::{Expansions, MAX_RATE, cshake};
+use crate::xof::{MAX_RATE, cshake};
 
 pub fn challenge(ring: Ring<'_>, c_hash: &Seed) -> Challenge {
-    encode(ring, c_hash, block(ring, c_hash, 0))
-}
-
-/// The challenges of several hashes, whose first blocks are made side by side.
-pub struct Challenges<'a> {
-    ring: Ring<'a>,
-    hashes: &'a [Seed],
-    blocks: [[u8; MAX_RATE]; MAX_LANES],
-}
-
-impl<'a> Challenges<'a> {
-    pub fn new(ring: Ring<'a>, hashes: &'a [Seed]) -> Self {
-        let mut blocks = [[0; MAX_RATE]; MAX_LANES];
-        let calls = hashes.iter().map(|hash| (hash, 0)).collect();
-        Expansions { calls, len: MAX_RATE, out: blocks.as_flattened_mut() }
-            .run(ring.kernels, Shake128);
-        Self { ring, hashes, blocks }
-    }
-
-    pub fn get(&self, lane: usize) -> Challenge {
-        encode(self.ring, &self.hashes[lane], self.blocks[lane])
-    }
+    challenge_from(ring, c_hash, block(ring, c_hash, 0))
 }
 
 fn block(ring: Ring<'_>, c_hash: &Seed, domain: u16) -> [u8; MAX_RATE] {
@@ -38,7 +16,8 @@ fn block(ring: Ring<'_>, c_hash: &Seed, domain: u16) -> [u8; MAX_RATE] {
     block
 }
 
-fn encode(ring: Ring<'_>, c_hash: &Seed, mut triples: [u8; MAX_RATE]) -> Challenge {
+/// Reads positions and signs from `triples`, which is the call with domain 0, and then from later calls.
+pub fn challenge_from(ring: Ring<'_>, c_hash: &Seed, mut triples: [u8; MAX_RATE]) -> Challenge {
     let set = ring.set;
     let mut c = Challenge::ZERO;
     let mut taken = [0u32; MAX_DEGREE / 32];

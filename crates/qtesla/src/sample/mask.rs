@@ -2,39 +2,39 @@
 
 use super::domain;
 use crate::backend::Field;
-use crate::buffer::wipe;
+use crate::buffer::{Buffer, wipe};
 use crate::ct::{Public, declassify};
 use crate::params::{ParameterSet, Seed};
 use crate::ring::{Poly, Ring};
-use crate::xof::{Expansions, MAX_RATE, cshake};
+use crate::xof::{MAX_RATE, cshake};
 
-const WORD_BYTES: usize = 3;
+pub const WORD_BYTES: usize = 3;
 
-/// Scratch bytes for one mask.
-pub fn stream_bytes(set: &ParameterSet) -> usize {
+/// The bytes of the first call, which gives a candidate for each coefficient.
+fn stream_bytes(set: &ParameterSet) -> usize {
     WORD_BYTES * set.n()
 }
 
-pub fn sample(ring: Ring<'_>, seed: &Seed, nonce: u16, stream: &mut [u8], y: &mut Poly) {
-    streams(ring.set, [(seed, nonce)].into_iter(), stream).run(ring.kernels, ring.set.strength);
-    from_stream(ring, seed, nonce, &stream[..stream_bytes(ring.set)], y);
+pub fn first_domain(nonce: u16) -> u16 {
+    domain(nonce, 0)
 }
 
-/// The calls that fill `out` with the random bytes for each pair of seed and nonce.
-pub fn streams<'a, 'b: 'a>(
-    set: &ParameterSet,
-    draws: impl Iterator<Item = (&'b Seed, u16)>,
-    out: &'a mut [u8],
-) -> Expansions<'a> {
-    let calls = draws.map(|(seed, nonce)| (seed, domain(nonce, 0))).collect();
-    Expansions { calls, len: stream_bytes(set), out }
-}
-
-pub fn from_stream(ring: Ring<'_>, seed: &Seed, nonce: u16, stream: &[u8], y: &mut Poly) {
-    ring.kernels.unpack(stream, candidate(ring.set), &mut y.0);
-    if !declassify(ring.is_within(y, ring.set.bounds.b), Public::DiscardedCandidate) {
-        discard_and_refill(ring, seed, nonce, &mut y.0);
+pub fn sample(ring: Ring<'_>, seed: &Seed, nonce: u16, y: &mut Poly) {
+    let mut stream = Buffer::secret(stream_bytes(ring.set));
+    cshake(ring.kernels, ring.set.strength, (seed, first_domain(nonce)), &mut stream);
+    read_candidates(ring, &stream, y);
+    if has_discard(ring, y) {
+        replace_discards(ring, seed, nonce, y);
     }
+}
+
+/// Each is in `[−B, B + 1]`.
+pub fn read_candidates(ring: Ring<'_>, stream: &[u8], y: &mut Poly) {
+    ring.kernels.unpack(stream, candidate(ring.set), &mut y.0);
+}
+
+pub fn has_discard(ring: Ring<'_>, y: &Poly) -> bool {
+    !declassify(ring.is_within(y, ring.set.bounds.b), Public::DiscardedCandidate)
 }
 
 fn candidate(set: &ParameterSet) -> Field {
@@ -43,7 +43,12 @@ fn candidate(set: &ParameterSet) -> Field {
 
 /// Drops each candidate equal to `B + 1`, moves the rest down, and draws more for the end.
 #[cold]
-fn discard_and_refill(Ring { set, kernels, .. }: Ring<'_>, seed: &Seed, nonce: u16, y: &mut [i32]) {
+pub fn replace_discards(
+    Ring { set, kernels, .. }: Ring<'_>,
+    seed: &Seed,
+    nonce: u16,
+    Poly(y): &mut Poly,
+) {
     let is_kept = |x: i32| declassify(x <= set.bounds.b as i32, Public::DiscardedCandidate);
     let mut kept = 0;
     for index in 0..y.len() {

@@ -6,11 +6,10 @@ pub mod mask;
 mod seeds;
 #[cfg(test)]
 mod tests;
-mod uniform;
+pub mod uniform;
 
-pub use challenge::{Challenges, challenge};
+pub use challenge::{challenge, challenge_from};
 pub use seeds::Seeds;
-pub use uniform::{GenA, expand_a};
 
 /// A nonce is the high byte of a 16-bit cSHAKE domain, so nonce 257 would repeat nonce 1.
 pub const MAX_NONCE: u16 = 256;

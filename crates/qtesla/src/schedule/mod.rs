@@ -1,7 +1,10 @@
 //! When and where the steps of the [scheme](crate::scheme) run: in vector lanes, and on threads.
 //!
-//! There is no arithmetic here. Every plan gives the result of the plain order, as the tests show.
+//! There is no arithmetic here. Every plan gives the result of the plain order, as the tests show,
+//! but for a chance of 2^−64 that the signer's [filter](sign::Filter) changes a signature.
 
+mod gen_a;
+mod key_digest;
 pub mod keygen;
 pub mod load;
 pub mod once;
@@ -21,8 +24,6 @@ pub use threads::Threads;
 pub struct Plan<'a> {
     /// How many draws, attempts or signatures a thread hashes side by side.
     lanes: usize,
-    /// Whether as many lanes again cost little more.
-    has_spare_lanes: bool,
     /// The most threads, the caller's included. A worker that is busy is done without.
     threads: usize,
     pool: &'a Threads,
@@ -32,34 +33,31 @@ impl<'a> Plan<'a> {
     pub fn for_keygen(ring: Ring<'_>, pool: &'a Threads) -> Self {
         let fits = |draws: &usize| draws * gauss::chunks(ring.set) <= ring.kernels.lanes();
         let lanes = (1..=ring.kernels.lanes()).rfind(fits).unwrap_or(1);
-        Self::new(ring, lanes, threads_inside(ring, pool), pool)
+        Self::new(lanes, threads_inside(ring, pool), pool)
     }
 
     pub fn for_loading(ring: Ring<'_>, pool: &'a Threads) -> Self {
-        Self::new(ring, ring.kernels.narrow_lanes(), threads_inside(ring, pool), pool)
+        Self::new(ring.kernels.narrow_lanes(), threads_inside(ring, pool), pool)
     }
 
     pub fn for_signing(ring: Ring<'_>, pool: &'a Threads, messages: usize) -> Self {
         let threads = pool.count().min(messages).max(threads_inside(ring, pool));
-        // Leave the other threads their share of a short batch.
-        let widest = ring.kernels.lanes();
-        let lanes = (ring.kernels.narrow_lanes()..widest).find(|few| few * threads >= messages);
-        Self::new(ring, lanes.unwrap_or(widest), threads, pool)
+        Self::new(ring.kernels.lanes(), threads, pool)
     }
 
     pub fn for_verifying(ring: Ring<'_>, pool: &'a Threads, signatures: usize) -> Self {
         if signatures == 1 {
             // Waking a worker takes longer than the whole check, so it is woken for the next one.
             let has_helper = threads_inside(ring, pool) > 1 && pool.is_awake_or_wake();
-            return Self::new(ring, 1, 1 + usize::from(has_helper), pool);
+            return Self::new(1, 1 + usize::from(has_helper), pool);
         }
         let lanes = ring.kernels.lanes();
         let threads = (1..pool.count()).find(|few| few * lanes >= signatures);
-        Self::new(ring, lanes, threads.unwrap_or(pool.count()), pool)
+        Self::new(lanes, threads.unwrap_or(pool.count()), pool)
     }
 
-    fn new(ring: Ring<'_>, lanes: usize, threads: usize, pool: &'a Threads) -> Self {
-        Self { lanes, has_spare_lanes: 2 * lanes <= ring.kernels.lanes(), threads, pool }
+    fn new(lanes: usize, threads: usize, pool: &'a Threads) -> Self {
+        Self { lanes, threads, pool }
     }
 
     fn is_plain(self) -> bool {

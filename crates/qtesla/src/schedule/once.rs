@@ -4,14 +4,15 @@ use alloc::vec::Vec;
 use core::iter::zip;
 
 use super::Plan;
+use super::gen_a::RowsOfA;
+use super::key_digest::KeyDigest;
 use crate::encode::{ChallengeHasher, PublicKeyFields};
 use crate::error::Result;
 use crate::params::Seed;
 use crate::ring::Ring;
-use crate::sample::GenA;
+use crate::scheme::PublicRow;
 use crate::scheme::memory::{VerifyMemory, polys};
 use crate::scheme::verify::{self, Claim};
-use crate::scheme::{KeyDigest, PublicRow};
 use crate::scratch::Scratch;
 use crate::xof::Backlog;
 
@@ -47,15 +48,15 @@ fn hash_rows<'a>(
     let VerifyMemory { response, row: memory, rounded } = &mut VerifyMemory::new(set, arena);
     let (a_i, t_i) = (arena.row(), arena.row());
 
-    let Some(signature) = verify::open(ring, signature, memory.w, response) else {
-        return key.rows(set).try_for_each(|packed| packed.read(ring, memory.w)).map(|()| None);
+    let Some((signature, response)) = verify::open(ring, signature, response) else {
+        return key.rows(set).try_for_each(|packed| packed.read(ring, t_i)).map(|()| None);
     };
-    let mut source = GenA::new(ring, key.seed_a);
+    let mut rows_of_a = RowsOfA::new(ring, key.seed_a);
     for (packed, hints) in zip(key.rows(set), signature.hints(set)) {
-        packed.read(ring, memory.w)?;
-        ring.factor(memory.w, t_i);
-        source.next_row(a_i, g.as_deref_mut());
-        verify::recover_row(ring, PublicRow { a: a_i, t: t_i }, hints, response, memory, rounded);
+        packed.read(ring, t_i)?;
+        rows_of_a.next(a_i, g.as_deref_mut());
+        let row = PublicRow { a: a_i, t: ring.into_factor(t_i) };
+        verify::recover_row(ring, row, hints, response, memory, rounded);
         match &mut g {
             Some(g) => hasher.update_beside(rounded, g),
             None => hasher.update(rounded),

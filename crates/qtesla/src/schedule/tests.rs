@@ -7,7 +7,7 @@ use std::sync::mpsc::channel;
 
 use sha2::{Digest, Sha256};
 
-use super::sign::{Job, sign_all};
+use super::sign::{Job, Signer, sign_all};
 use super::verify::{Check, verify_all};
 use super::{Plan, Threads, keygen, load, once};
 use crate::backend::MAX_LANES;
@@ -29,9 +29,7 @@ const THREAD_COUNTS: [usize; 4] = [1, 2, 3, 8];
 fn for_each_key(test: impl Fn(Ring<'_>, &KeyPair, &[Plan<'_>])) {
     let pools = THREAD_COUNTS.map(|count| Threads::start(count).unwrap());
     let plans = Vec::from_iter(pools.iter().flat_map(|pool| {
-        [(1, false), (3, false), (3, true), (MAX_LANES, false)].map(|(lanes, has_spare_lanes)| {
-            Plan { lanes, has_spare_lanes, threads: pool.count(), pool }
-        })
+        [1, 2, 3, MAX_LANES].map(|lanes| Plan { lanes, threads: pool.count(), pool })
     }));
     for set in ParameterSet::all() {
         for kernels in all_kernels() {
@@ -57,11 +55,11 @@ fn every_plan_makes_and_loads_the_same_key() {
     for_each_key(|ring, (public, secret), plans| {
         for &plan in plans {
             let lanes = plan.lanes.min(MAX_LANES / gauss::chunks(ring.set));
-            let (_, made) =
+            let ((_, made), _) =
                 keygen::generate(ring, &ring.set.cdt(), &[1; 32], Plan { lanes, ..plan }).unwrap();
             assert!(made.bytes[..] == secret.bytes[..], "{}", describe(ring, plan));
 
-            let from_secret = load::secret_key(ring, &secret.bytes).unwrap().0;
+            let from_secret = load::secret_key(ring, &secret.bytes).unwrap().0.0;
             for loaded in [load::public_key(ring, &public.bytes, plan).unwrap(), from_secret] {
                 assert_eq!(loaded.g, public.g, "{}", describe(ring, plan));
                 let same_rows = core::iter::zip(loaded.rows(), public.rows())
@@ -78,13 +76,14 @@ fn every_plan_accepts_the_same_attempt() {
         let digest = &[7; 64][..ring.set.digest_bytes];
         let rands: [_; 9] = core::array::from_fn(|index| [index as u8; 32]);
         let messages = rands.each_ref().map(|rand| Message { digest, rand });
+        let filter = load::secret_key(ring, &secret.bytes).unwrap().1;
         let expected = messages.map(|message| sign_plainly(key, message));
 
         for (&plan, len) in plans.iter().flat_map(|plan| [0, 1, 9].map(|len| (plan, len))) {
             let mut results = alloc::vec![Signature::blank(ring.set); len];
             let pairs = core::iter::zip(messages, &mut results);
             let mut jobs = Vec::from_iter(pairs.map(|(message, result)| Job::new(message, result)));
-            sign_all(public, secret, &mut jobs, plan, &mut Scratch::default());
+            sign_all(Signer { public, secret, filter }, &mut jobs, plan, &mut Scratch::default());
             let found = jobs.iter().map(|job| (job.accepted.unwrap(), job.signature.clone()));
             assert_eq!(Vec::from_iter(found), expected[..len], "{}", describe(ring, plan));
         }

@@ -4,14 +4,16 @@ use core::iter::zip;
 
 use super::Plan;
 use super::threads::Shared;
+use crate::backend::MAX_LANES;
 use crate::encode::{ChallengeHasher, Commitment, SignatureFields};
+use crate::params::Strength::Shake128;
 use crate::ring::Rounded;
-use crate::sample::Challenges;
+use crate::sample::challenge_from;
 use crate::scheme::PublicKey;
 use crate::scheme::memory::{RowMemory, VerifyMemory};
-use crate::scheme::verify::{self, Claim};
+use crate::scheme::verify::{self, Claim, Response};
 use crate::scratch::{Arena, Scratch};
-use crate::xof::{Expansions, PerLane};
+use crate::xof::{MAX_RATE, PerLane, cshake_each, shake_each};
 
 /// A claim, which counts as false until it is shown.
 pub struct Check<'a> {
@@ -68,14 +70,15 @@ fn in_lanes(key: &PublicKey, checks: &mut [Check<'_>], scratch: &mut Scratch) {
         SignatureFields::parse(set, check.claim.signature).map(|signature| (check, signature))
     });
     let parsed = PerLane::from_iter(parsed);
-    let c_hashes = PerLane::from_iter(parsed.iter().map(|(_, signature)| *signature.c_hash));
-    let challenges = Challenges::new(ring, &c_hashes);
+    // The first call of each Enc.
+    let calls = PerLane::from_iter(parsed.iter().map(|(_, signature)| (signature.c_hash, 0)));
+    let mut blocks = [[0; MAX_RATE]; MAX_LANES];
+    cshake_each(ring.kernels, Shake128, &calls, MAX_RATE, blocks.as_flattened_mut());
 
     let mut opened = PerLane::new();
-    for (lane, (check, signature)) in parsed.into_iter().enumerate() {
-        if !verify::read_response(ring, &signature, &challenges.get(lane), memory.w, response) {
-            continue;
-        }
+    for ((check, signature), block) in zip(parsed, blocks) {
+        let c = challenge_from(ring, signature.c_hash, block);
+        let Some(response) = Response::read(ring, &signature, &c, response) else { continue };
         let mut commitment = Commitment::new(set, arena);
         let rows = zip(key.rows(), signature.hints(set));
         for ((row, hints), out) in zip(rows, commitment.rounded().iter_mut()) {
@@ -85,8 +88,9 @@ fn in_lanes(key: &PublicKey, checks: &mut [Check<'_>], scratch: &mut Scratch) {
         opened.push((check, signature.c_hash, commitment));
     }
 
-    let commitments = opened.iter().map(|(.., commitment)| commitment);
-    let hashes = Commitment::hash_each(ring, commitments, Expansions::none());
+    let inputs = PerLane::from_iter(opened.iter().map(|(.., commitment)| commitment.as_bytes()));
+    let hashes = shake_each(ring.kernels, set.strength, &inputs);
+    drop(inputs);
     for ((check, c_hash, _), hash) in zip(opened, hashes) {
         check.is_valid = hash == *c_hash;
     }
@@ -105,7 +109,7 @@ fn with_helper(key: &PublicKey, claim: Claim<'_>, plan: Plan<'_>, scratch: &mut 
     let helper_memory = &mut RowMemory::new(set, arena);
     let mut late_rows = arena.rows::<Rounded>(late_count);
 
-    let Some(signature) = verify::open(ring, claim.signature, memory.w, response) else {
+    let Some((signature, response)) = verify::open(ring, claim.signature, response) else {
         return false;
     };
     let rows = || zip(key.rows(), signature.hints(set));

@@ -8,12 +8,13 @@ use bytemuck::TransparentWrapper;
 
 use crate::backend::Kernels;
 use crate::buffer::{Buffer, Secret};
-use crate::encode::PublicKeyFields;
+use crate::ct::{Public, declassify};
+use crate::encode::{PublicKeyFields, Secrets};
 use crate::error::Result;
 use crate::params::roots::Roots;
-use crate::params::{Held, ParameterSet};
+use crate::params::{Held, ParameterSet, Seed};
 use crate::ring::{Factor, Factors, Poly, Ring, SmallFactor};
-use crate::xof::{Backlog, Sponge};
+use crate::xof;
 
 pub type KeyPair = (PublicKey, SecretKey);
 
@@ -77,33 +78,24 @@ impl PublicKey {
     }
 }
 
-/// `g = G(t)`, which the final revision adds to bind a signature to its key.
-pub struct KeyDigest {
-    sponge: Sponge,
-    /// Zero in round 2, where nothing is hashed.
-    len: usize,
-    absorbed: usize,
+impl SecretKey {
+    pub fn new(ring: Ring<'_>, bytes: Secret<u8>, secrets: &Secrets, seed_y: &Seed) -> Self {
+        let e = Vec::from_iter(secrets.e().map(|e_i| small_factor(ring, e_i)));
+        let seed_y = Secret::new(Buffer::copy_of(seed_y));
+        Self { bytes, s: small_factor(ring, secrets.s()), e, seed_y }
+    }
 }
 
-impl KeyDigest {
-    pub fn new(ring: Ring<'_>) -> Self {
-        let sponge = Sponge::new(ring.kernels, ring.set.strength);
-        Self { sponge, len: ring.set.g_bytes(), absorbed: 0 }
-    }
+/// Where secrets are stored in 8 bits, only a made-up key can hold the one value that is too large.
+fn small_factor(ring: Ring<'_>, poly: &Poly) -> SmallFactor {
+    let fits_bytes = ring.set.secret_bits <= 8
+        && declassify(ring.is_within(poly, SmallFactor::BYTE_LIMIT), Public::KeyValidity);
+    SmallFactor::new(ring, poly, fits_bytes)
+}
 
-    /// Lets `work` absorb some of `packed_t` in its spare lanes. Later calls may bring more rows.
-    pub fn beside<T>(&mut self, packed_t: &[u8], work: impl FnOnce(&mut Backlog<'_>) -> T) -> T {
-        let input = if self.len == 0 { &[] } else { &packed_t[self.absorbed..] };
-        let mut backlog = Backlog::new(&mut self.sponge, input);
-        let result = work(&mut backlog);
-        self.absorbed = packed_t.len() - backlog.rest().len();
-        result
-    }
-
-    pub fn finish(&mut self, packed_t: &[u8]) -> Vec<u8> {
-        let mut g = vec![0; self.len];
-        self.beside(packed_t, |backlog| backlog.finish());
-        self.sponge.finish(&mut g);
-        g
-    }
+/// `g = G(t)`, which the final revision adds to bind a signature to its key. Round 2's is empty.
+pub fn key_digest(ring: Ring<'_>, packed_t: &[u8]) -> Vec<u8> {
+    let mut g = vec![0; ring.set.g_bytes()];
+    xof::shake(ring.kernels, ring.set.strength, &[packed_t], &mut g);
+    g
 }

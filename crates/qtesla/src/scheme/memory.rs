@@ -5,7 +5,6 @@
 use crate::encode::Commitment;
 use crate::params::ParameterSet;
 use crate::ring::{BorrowedRows, Poly, Rounded, SmallProduct, Transform};
-use crate::sample::mask;
 use crate::scratch::{Arena, Scratch};
 
 /// The size of some polynomials or transforms.
@@ -13,27 +12,24 @@ pub fn polys(set: &ParameterSet, count: usize) -> usize {
     Arena::bytes_for::<i32>(count * set.n())
 }
 
-/// What a signing attempt keeps from its mask to its verdict.
-pub struct Attempt<'a> {
-    pub y: &'a mut Poly,
+/// What a signing attempt keeps from its products to its verdict.
+pub struct Committed<'a> {
     pub v: BorrowedRows<'a, Poly>,
     pub commitment: Commitment<'a>,
 }
 
-impl<'a> Attempt<'a> {
+impl<'a> Committed<'a> {
     pub fn bytes(set: &ParameterSet) -> usize {
-        polys(set, 1 + set.k) + Commitment::bytes(set)
+        polys(set, set.k) + Commitment::bytes(set)
     }
 
     pub fn new(set: &'a ParameterSet, arena: &mut Arena<'a>) -> Self {
-        Self { y: arena.row(), v: arena.rows(set.k), commitment: Commitment::new(set, arena) }
+        Self { v: arena.rows(set.k), commitment: Commitment::new(set, arena) }
     }
 }
 
 /// What attempts need only within a step, and so can share.
 pub struct SignMemory<'a> {
-    /// The random bytes behind the masks that are sampled together.
-    pub streams: &'a mut [u8],
     pub y_hat: &'a mut Transform,
     /// `s·c`, then each `e_i·c`.
     pub small: &'a mut SmallProduct,
@@ -43,39 +39,30 @@ pub struct SignMemory<'a> {
 }
 
 impl<'a> SignMemory<'a> {
-    pub fn bytes(set: &ParameterSet, masks: usize) -> usize {
-        Arena::bytes_for::<u8>(masks * mask::stream_bytes(set))
-            + polys(set, 2)
+    pub fn bytes(set: &ParameterSet) -> usize {
+        polys(set, 2)
             + Arena::bytes_for::<i16>(set.n())
             + if set.split { VerifyMemory::bytes(set) } else { 0 }
     }
 
-    pub fn new(set: &ParameterSet, masks: usize, arena: &mut Arena<'a>) -> Self {
+    pub fn new(set: &ParameterSet, arena: &mut Arena<'a>) -> Self {
         Self {
-            streams: arena.elements(masks * mask::stream_bytes(set)),
             y_hat: arena.row(),
             small: arena.row(),
             z: arena.row(),
             verifier: set.split.then(|| VerifyMemory::new(set, arena)),
         }
     }
-
-    /// All that signing in the plain order needs.
-    pub fn with_attempt(set: &'a ParameterSet, scratch: &'a mut Scratch) -> (Self, Attempt<'a>) {
-        let arena = &mut scratch.lend(set.n(), Self::bytes(set, 1) + Attempt::bytes(set));
-        (Self::new(set, 1, arena), Attempt::new(set, arena))
-    }
 }
 
-/// A signature, ready for products.
-pub struct Response<'a> {
-    pub z_hat: &'a mut Transform,
-    pub minus_c_hat: &'a mut Transform,
+/// Room for a signature's two polynomials, each of which is then transformed where it lies.
+pub struct ResponseMemory<'a> {
+    pub z: &'a mut Poly,
+    pub minus_c: &'a mut Poly,
 }
 
 /// What the verifier needs for one row.
 pub struct RowMemory<'a> {
-    /// Before the first row, it holds `z` and then `−c`.
     pub w: &'a mut Poly,
     /// Only in a `-s` set.
     pub hints: Option<&'a mut Poly>,
@@ -92,7 +79,7 @@ impl<'a> RowMemory<'a> {
 }
 
 pub struct VerifyMemory<'a> {
-    pub response: Response<'a>,
+    pub response: ResponseMemory<'a>,
     pub row: RowMemory<'a>,
     pub rounded: &'a mut Rounded,
 }
@@ -103,7 +90,7 @@ impl<'a> VerifyMemory<'a> {
     }
 
     pub fn new(set: &ParameterSet, arena: &mut Arena<'a>) -> Self {
-        let response = Response { z_hat: arena.row(), minus_c_hat: arena.row() };
+        let response = ResponseMemory { z: arena.row(), minus_c: arena.row() };
         Self { response, row: RowMemory::new(set, arena), rounded: arena.row() }
     }
 

@@ -4,8 +4,9 @@ use core::iter::zip;
 
 use zeroize::Zeroizing;
 
-use super::memory::{Attempt, SignMemory, VerifyMemory};
-use super::{PublicKey, SecretKey, verify};
+use super::memory::{Committed, SignMemory, VerifyMemory, polys};
+use super::verify::{self, Response};
+use super::{PublicKey, SecretKey};
 use crate::ct::{Public, declassify, declassify_all};
 use crate::encode::{Commitment, Signature};
 use crate::params::Seed;
@@ -25,6 +26,7 @@ pub struct Message<'a> {
 
 /// Writes the signature, and gives its counter. The paper's loop has no end; ours stops before
 /// a counter would repeat a mask.
+#[cfg_attr(not(test), allow(dead_code, reason = "every schedule is tested against this"))]
 pub fn sign(
     public: &PublicKey,
     secret: &SecretKey,
@@ -32,17 +34,21 @@ pub fn sign(
     scratch: &mut Scratch,
     signature: &mut Signature,
 ) -> Option<u16> {
-    let ring = public.ring();
-    let (memory, attempt) = &mut SignMemory::with_attempt(ring.set, scratch);
+    let ring @ Ring { set, .. } = public.ring();
+    let bytes = polys(set, 1) + Committed::bytes(set) + SignMemory::bytes(set);
+    let arena = &mut scratch.lend(set.n(), bytes);
+    let (y, committed) = (arena.row(), &mut Committed::new(set, arena));
+    let memory = &mut SignMemory::new(set, arena);
 
-    // Lines 1, 13 and 19.
+    // Lines 1, 13 and 19: each attempt has the next counter.
     for counter in 1..=MAX_NONCE {
-        mask::sample(ring, message.rand, counter, memory.streams, attempt.y); // Line 4.
-        commit(public, message.digest, attempt, memory); // Lines 6 to 8.
-        let c_hash = declassify(attempt.commitment.hash(ring), Public::Challenge); // Line 9.
-        let c = sample::challenge(ring, &c_hash); // Line 10.
-        if respond(ring, secret, &c, attempt, memory) {
-            release(public, &c_hash, attempt, memory, signature); // Line 23.
+        mask::sample(ring, message.rand, counter, y); // Line 4: y is uniform in [−B, B].
+        commit(public, message.digest, y, committed, memory); // Lines 6 to 8: v_i = a_i·y.
+        // Line 9: c′ = H([v_1]_M, …, [v_k]_M, G(m), g).
+        let c_hash = declassify(committed.commitment.hash(ring), Public::Challenge);
+        let c = sample::challenge(ring, &c_hash); // Line 10: c = Enc(c′), with h terms of ±1.
+        if respond(ring, secret, &c, y, committed, memory) {
+            release(public, &c_hash, committed, memory, signature); // Line 23: (z, c′).
             return Some(counter);
         }
     }
@@ -65,14 +71,14 @@ pub fn mask_seed(ring: Ring<'_>, secret: &SecretKey, r: &Seed, digest: &[u8]) ->
 }
 
 /// Lines 6 to 8, `v_i = a_i·y`, and from them the input of `H`.
-pub fn commit(
+fn commit(
     key: &PublicKey,
     digest: &[u8],
-    attempt: &mut Attempt<'_>,
+    y: &Poly,
+    Committed { v, commitment }: &mut Committed<'_>,
     memory: &mut SignMemory<'_>,
 ) {
     let ring = key.ring();
-    let Attempt { y, v, commitment } = attempt;
     ring.transform(y, memory.y_hat);
     for ((row, v_i), rounded) in zip(zip(key.rows(), v.iter_mut()), commitment.rounded().iter_mut())
     {
@@ -88,18 +94,21 @@ pub fn respond(
     ring: Ring<'_>,
     key: &SecretKey,
     c: &Challenge,
-    attempt: &Attempt<'_>,
+    y: &Poly,
+    committed: &Committed<'_>,
     memory: &mut SignMemory<'_>,
 ) -> bool {
     key.s.times(ring, c, memory.small);
-    ring.add_small(attempt.y, memory.small, memory.z); // Line 11.
+    ring.add_small(y, memory.small, memory.z); // Line 11: z = y + s·c.
     if !declassify(ring.is_within(memory.z, ring.set.z_bound()), Public::AttemptVerdict) {
-        return false; // Line 12.
+        return false; // Line 12: ‖z‖ > B − S, where z would tell of s.
     }
-    for (v_i, e_i) in zip(attempt.v.iter(), &key.e) {
+    for (v_i, e_i) in zip(committed.v.iter(), &key.e) {
         e_i.times(ring, c, memory.small);
         if !declassify(ring.is_well_rounded(v_i, memory.small), Public::AttemptVerdict) {
-            return false; // Lines 17 and 18.
+            // Lines 17 and 18: w_i = v_i − e_i·c has ‖[w_i]_L‖ ≥ 2^(d−1) − E or ‖w_i‖ ≥ ⌊q/2⌋ − E,
+            // so the verifier's [w_i]_M might differ from [v_i]_M.
+            return false;
         }
     }
     true
@@ -109,14 +118,14 @@ pub fn respond(
 pub fn release(
     key: &PublicKey,
     c_hash: &Seed,
-    attempt: &mut Attempt<'_>,
+    committed: &mut Committed<'_>,
     memory: &mut SignMemory<'_>,
     signature: &mut Signature,
 ) {
     declassify_all(&mut memory.z.0, Public::Signature);
     signature.write(key.ring(), memory.z, c_hash);
     if let Some(verifier) = &mut memory.verifier {
-        add_hints(key, memory.z, c_hash, &mut attempt.commitment, verifier, signature);
+        add_hints(key, memory.z, c_hash, &mut committed.commitment, verifier, signature);
     }
 }
 
@@ -130,16 +139,15 @@ fn add_hints(
     signature: &mut Signature,
 ) {
     let ring = key.ring();
-    memory.row.w.0.copy_from_slice(&z.0);
-    let c = sample::challenge(ring, c_hash);
-    verify::transform_response(ring, memory.row.w, &c, &mut memory.response);
+    memory.response.z.0.copy_from_slice(&z.0);
+    let response = Response::new(ring, &sample::challenge(ring, c_hash), &mut memory.response);
 
     let mut exact_rows = commitment.rounded();
     declassify_all(exact_rows.flat_mut(), Public::Signature);
     for ((row, exact), packed) in
         zip(zip(key.rows(), exact_rows.iter()), signature.hints_mut(ring.set))
     {
-        verify::round_row(ring, row, &memory.response, &mut memory.row, memory.rounded);
+        verify::round_row(ring, row, response, &mut memory.row, memory.rounded);
         let hints = memory.row.hints.as_mut().expect("a `-s` set has room for them");
         packed.write(ring, exact, memory.rounded, hints);
     }

@@ -4,10 +4,10 @@
 
 use core::iter::zip;
 
-use super::memory::{Response, RowMemory, VerifyMemory};
+use super::memory::{ResponseMemory, RowMemory, VerifyMemory};
 use super::{PublicKey, PublicRow};
 use crate::encode::{ChallengeHasher, PackedHints, SignatureFields};
-use crate::ring::{Challenge, Poly, Ring, Rounded};
+use crate::ring::{Challenge, Ring, Rounded, Transform};
 use crate::sample;
 use crate::scratch::Scratch;
 
@@ -18,68 +18,65 @@ pub struct Claim<'a> {
     pub signature: &'a [u8],
 }
 
+/// The transforms of `z` and `−c`, which every row uses.
+#[derive(Clone, Copy)]
+pub struct Response<'a> {
+    z_hat: &'a Transform,
+    minus_c_hat: &'a Transform,
+}
+
 #[must_use]
 pub fn verify(key: &PublicKey, claim: Claim<'_>, scratch: &mut Scratch) -> bool {
     let ring = key.ring();
     let VerifyMemory { response, row: memory, rounded } =
         &mut VerifyMemory::alone(ring.set, scratch);
 
-    let Some(signature) = open(ring, claim.signature, memory.w, response) else {
-        return false;
-    };
+    let Some((signature, response)) = open(ring, claim.signature, response) else { return false };
     let mut hasher = ChallengeHasher::new(ring);
     for (row, hints) in zip(key.rows(), signature.hints(ring.set)) {
-        recover_row(ring, row, hints, response, memory, rounded); // Lines 3 to 5.
+        // Lines 3 to 5: w_i = a_i·z − t_i·c, which is v_i − e_i·c.
+        recover_row(ring, row, hints, response, memory, rounded);
         hasher.update(rounded);
     }
-    hasher.finish(claim.digest, &key.g) == *signature.c_hash // Line 6.
+    // Line 6: c′ = H([w_1]_M, …, [w_k]_M, G(m), g).
+    hasher.finish(claim.digest, &key.g) == *signature.c_hash
 }
 
-/// Line 1, `c = Enc(c′)`, and then [`read_response`]. It gives nothing for a wrong length.
+/// Line 1, `c = Enc(c′)`, and then [`Response::read`]. It gives nothing for a wrong length.
 ///
 /// Out of line, so that `c` is off the stack when the rows begin.
 #[must_use]
 #[inline(never)]
-pub fn open<'a>(
+pub fn open<'a, 'm>(
     ring: Ring<'_>,
     signature: &'a [u8],
-    spare: &mut Poly,
-    response: &mut Response<'_>,
-) -> Option<SignatureFields<'a>> {
+    memory: &'m mut ResponseMemory<'_>,
+) -> Option<(SignatureFields<'a>, Response<'m>)> {
     let signature = SignatureFields::parse(ring.set, signature)?;
     let c = sample::challenge(ring, signature.c_hash);
-    read_response(ring, &signature, &c, spare, response).then_some(signature)
+    Response::read(ring, &signature, &c, memory).map(|response| (signature, response))
 }
 
-/// Decodes a signature into `response`, unless `z` is outside `[−(B − S), B − S]`, which is the
-/// first test of line 6.
-#[must_use]
-pub fn read_response(
-    ring: Ring<'_>,
-    signature: &SignatureFields<'_>,
-    c: &Challenge,
-    spare: &mut Poly,
-    response: &mut Response<'_>,
-) -> bool {
-    signature.read_z(ring, spare);
-    let is_short = ring.is_within(spare, ring.set.z_bound());
-    if is_short {
-        transform_response(ring, spare, c, response);
+impl<'m> Response<'m> {
+    /// Nothing if `‖z‖ > B − S`, which is the first test of line 6.
+    pub fn read(
+        ring: Ring<'_>,
+        signature: &SignatureFields<'_>,
+        c: &Challenge,
+        memory: &'m mut ResponseMemory<'_>,
+    ) -> Option<Self> {
+        signature.read_z(ring, memory.z);
+        ring.is_within(memory.z, ring.set.z_bound()).then(|| Self::new(ring, c, memory))
     }
-    is_short
-}
 
-/// The transforms of `z` and `−c`, which every row uses. It overwrites `z`.
-pub fn transform_response(
-    ring: Ring<'_>,
-    z: &mut Poly,
-    c: &Challenge,
-    response: &mut Response<'_>,
-) {
-    ring.transform(z, response.z_hat);
-    let minus_c = z;
-    c.write_negated(minus_c);
-    ring.transform(minus_c, response.minus_c_hat);
+    /// From the `z` that is in `memory`.
+    pub fn new(ring: Ring<'_>, c: &Challenge, memory: &'m mut ResponseMemory<'_>) -> Self {
+        c.write_negated(memory.minus_c);
+        Self {
+            z_hat: ring.into_transform(memory.z),
+            minus_c_hat: ring.into_transform(memory.minus_c),
+        }
+    }
 }
 
 /// The `[v_i]_M` that the signer hashed, if the signature is valid.
@@ -87,7 +84,7 @@ pub fn recover_row(
     ring: Ring<'_>,
     row: PublicRow<'_>,
     hints: PackedHints<&[u8]>,
-    response: &Response<'_>,
+    response: Response<'_>,
     memory: &mut RowMemory<'_>,
     out: &mut Rounded,
 ) {
@@ -101,10 +98,10 @@ pub fn recover_row(
 pub fn round_row(
     ring: Ring<'_>,
     row: PublicRow<'_>,
-    response: &Response<'_>,
+    response: Response<'_>,
     memory: &mut RowMemory<'_>,
     out: &mut Rounded,
 ) {
-    let terms = [(row.a, &*response.z_hat), (row.t, &*response.minus_c_hat)];
+    let terms = [(row.a, response.z_hat), (row.t, response.minus_c_hat)];
     ring.sum_of_products(terms, memory.w, out);
 }

@@ -33,9 +33,28 @@ impl Lanes {
         self.kernels.add_blocks(&mut self.states, blocks);
     }
 
+    pub fn start_shake(&mut self, lane: usize) {
+        self.put(lane, &[0; _]);
+    }
+
+    /// Lets one lane alone absorb the whole blocks of `input`, and gives their length.
+    pub fn absorb(&mut self, lane: usize, input: &[u8], rate: usize) -> usize {
+        let mut state = [0; _];
+        self.get(lane, &mut state);
+        let absorbed = self.kernels.absorb(&mut state, input, rate);
+        self.put(lane, &state);
+        wipe(&mut state);
+        absorbed
+    }
+
+    /// Adds what is left of a SHAKE's input, which is less than a block.
+    pub fn end_shake(&mut self, lane: usize, strength: Strength, rest: &[u8]) {
+        self.add_last_block(lane, strength.rate(), rest, SHAKE_SUFFIX);
+    }
+
     /// Starts a new cSHAKE. A permutation must follow, then [`Self::add_cshake_seed`] and another.
     pub fn start_cshake(&mut self, lane: usize, strength: Strength, domain: u16) {
-        self.put(lane, &[0; _]);
+        self.start_shake(lane);
         self.states.0[0][lane] = cshake_header(strength, domain);
     }
 
@@ -71,7 +90,7 @@ impl Lanes {
         }
     }
 
-    pub(super) fn put(&mut self, lane: usize, state: &State) {
+    pub fn put(&mut self, lane: usize, state: &State) {
         zip(&mut self.states.0, state).for_each(|(words, word)| words[lane] = *word);
     }
 
@@ -86,77 +105,48 @@ impl Drop for Lanes {
     }
 }
 
-/// Some calls of cSHAKE, each from a seed and a domain. Call `i` writes `len` bytes at `out[i·len]`.
-pub struct Expansions<'a> {
-    pub calls: PerLane<(&'a Seed, u16)>,
-    pub len: usize,
-    pub out: &'a mut [u8],
+/// cSHAKE of each seed and domain, side by side. Call `i` writes `len` bytes at `out[i·len]`.
+pub fn cshake_each(
+    kernels: &'static dyn Kernels,
+    strength: Strength,
+    calls: &[(&Seed, u16)],
+    len: usize,
+    out: &mut [u8],
+) {
+    let mut lanes = Lanes::new(kernels);
+    zip(0.., calls).for_each(|(lane, &(_, domain))| lanes.start_cshake(lane, strength, domain));
+    lanes.permute(calls.len());
+    zip(0.., calls).for_each(|(lane, &(seed, _))| lanes.add_cshake_seed(lane, strength, seed));
+    let mut done = 0;
+    while done < len {
+        lanes.permute(calls.len());
+        let step = strength.rate().min(len - done);
+        (0..calls.len()).for_each(|lane| lanes.read(lane, &mut out[lane * len + done..][..step]));
+        done += step;
+    }
 }
 
-impl Expansions<'_> {
-    pub fn none() -> Self {
-        Self { calls: PerLane::new(), len: 0, out: &mut [] }
-    }
-
-    pub fn run(self, kernels: &'static dyn Kernels, strength: Strength) {
-        shake_beside(kernels, strength, &[], self);
-    }
-}
-
-/// The 32-byte SHAKE of each of `inputs`, which have one length. `others` run in further lanes.
-pub fn shake_beside(
+/// The 32-byte SHAKE of each of `inputs`, which have one length, side by side.
+pub fn shake_each(
     kernels: &'static dyn Kernels,
     strength: Strength,
     inputs: &[&[u8]],
-    others: Expansions<'_>,
 ) -> PerLane<Seed> {
     let mut hashes = PerLane::from_iter(inputs.iter().map(|_| [0; SEED_BYTES]));
-    if let ([_], []) = (inputs, &others.calls[..]) {
-        super::shake(kernels, strength, inputs, &mut hashes[0]);
+    if let [hash] = &mut hashes[..] {
+        super::shake(kernels, strength, inputs, hash);
         return hashes;
     }
-    let (rate, first_other) = (strength.rate(), inputs.len());
-    let mut lanes = Lanes::new(kernels);
-    let mut unabsorbed = PerLane::from_iter(inputs.iter().copied());
-    let mut squeezed = if others.calls.is_empty() { others.len } else { 0 };
-    let mut blocks = unabsorbed.clone();
-    let mut step = 0;
-    while !unabsorbed.is_empty() || squeezed < others.len {
-        let is_last = unabsorbed.first().is_some_and(|rest| rest.len() < rate);
-        if is_last {
-            for (lane, rest) in unabsorbed.drain(..).enumerate() {
-                lanes.add_last_block(lane, rate, rest, SHAKE_SUFFIX);
-            }
-        } else if !unabsorbed.is_empty() {
-            zip(&mut blocks, &mut unabsorbed)
-                .for_each(|(block, rest)| (*block, *rest) = rest.split_at(rate));
-            lanes.add_each(&blocks);
-        }
-        let calls = if squeezed < others.len { &others.calls[..] } else { &[] };
-        let lanes_and_calls = zip(first_other.., calls);
-        match step {
-            0 => {
-                lanes_and_calls.for_each(|(lane, call)| lanes.start_cshake(lane, strength, call.1))
-            }
-            1 => lanes_and_calls
-                .for_each(|(lane, call)| lanes.add_cshake_seed(lane, strength, call.0)),
-            _ => {}
-        }
-
-        lanes.permute(first_other + calls.len());
-
-        if is_last {
-            hashes.iter_mut().enumerate().for_each(|(lane, hash)| lanes.read(lane, hash));
-        }
-        if step > 0 {
-            let len = rate.min(others.len - squeezed);
-            for call in 0..calls.len() {
-                let start = call * others.len + squeezed;
-                lanes.read(first_other + call, &mut others.out[start..start + len]);
-            }
-            squeezed += len;
-        }
-        step += 1;
+    let (mut lanes, mut rests) = (Lanes::new(kernels), PerLane::from_iter(inputs.iter().copied()));
+    let mut blocks = rests.clone();
+    while rests.first().is_some_and(|rest| rest.len() >= strength.rate()) {
+        zip(&mut blocks, &mut rests)
+            .for_each(|(block, rest)| (*block, *rest) = rest.split_at(strength.rate()));
+        lanes.add_each(&blocks);
+        lanes.permute(inputs.len());
     }
+    zip(0.., rests).for_each(|(lane, rest)| lanes.end_shake(lane, strength, rest));
+    lanes.permute(inputs.len());
+    zip(0.., &mut hashes).for_each(|(lane, hash)| lanes.read(lane, hash));
     hashes
 }

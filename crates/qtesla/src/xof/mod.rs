@@ -7,8 +7,8 @@ mod sponge;
 mod tests;
 
 pub use backlog::Backlog;
-pub use lanes::{Expansions, Lanes, PerLane, shake_beside};
-pub use sponge::{Sponge, cshake, shake};
+pub use lanes::{Lanes, PerLane, cshake_each, shake_each};
+pub use sponge::{Sponge, cshake, cshake_start, shake};
 
 use crate::params::Strength;
 

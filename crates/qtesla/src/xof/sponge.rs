@@ -94,8 +94,15 @@ pub fn cshake(
     out: &mut [u8],
 ) {
     let mut sponge = Sponge::new(kernels, strength);
-    sponge.state[0] = cshake_header(strength, domain);
-    sponge.absorb_pending();
+    sponge.state = cshake_start(kernels, strength, domain);
     sponge.update(seed);
     sponge.squeeze(CSHAKE_SUFFIX, out);
+}
+
+/// The state of a cSHAKE after its header, which is public.
+pub fn cshake_start(kernels: &'static dyn Kernels, strength: Strength, domain: u16) -> State {
+    let mut state: State = [0; _];
+    state[0] = cshake_header(strength, domain);
+    kernels.absorb(&mut state, &[0; MAX_RATE], MAX_RATE);
+    state
 }

@@ -7,7 +7,7 @@ use core::iter::zip;
 use rand::RngExt;
 use shake::digest::{CustomizedInit, ExtendableOutput};
 
-use super::{Backlog, Expansions, Sponge, shake_beside};
+use super::{Backlog, Sponge, cshake_each, shake_each};
 use crate::backend::MAX_LANES;
 use crate::params::Seed;
 use crate::params::Strength::{self, Shake128, Shake256};
@@ -68,19 +68,17 @@ fn a_lone_cshake_is_that_of_the_standard() {
 #[test]
 fn each_lane_is_its_own_shake_or_cshake() {
     let mut rng = rng();
-    let counts = (0..=MAX_LANES)
-        .flat_map(|hashes| (0..=MAX_LANES - hashes).map(move |calls| (hashes, calls)));
-    for ((hashes, calls), strength) in
-        counts.flat_map(|counts| [(counts, Shake128), (counts, Shake256)])
+    for (count, strength) in
+        (0..=MAX_LANES).flat_map(|count| [(count, Shake128), (count, Shake256)])
     {
         let rate = strength.rate();
         for (input_len, len) in
             [(1, 1500), (8, 1), (rate - 1, 168), (rate, 135), (rate + 1, 400), (1000, 300)]
         {
-            let inputs = bytes(&mut rng, hashes * input_len);
+            let inputs = bytes(&mut rng, count * input_len);
             let inputs = Vec::from_iter(inputs.chunks(input_len));
             // Domain 0 is a string of two zero bytes, which is not plain SHAKE.
-            let mut calls: Vec<(Seed, u16)> = (0..calls).map(|_| rng.random()).collect();
+            let mut calls: Vec<(Seed, u16)> = (0..count).map(|_| rng.random()).collect();
             calls.iter_mut().take(1).for_each(|call| call.1 = 0);
             let streams =
                 calls.iter().flat_map(|(seed, domain)| their_cshake(strength, seed, *domain, len));
@@ -88,19 +86,10 @@ fn each_lane_is_its_own_shake_or_cshake() {
             let expected = (Vec::from_iter(digests), Vec::from_iter(streams));
             for kernels in all_kernels() {
                 let mut out = vec![0; calls.len() * len];
-                let calls = calls.iter().map(|(seed, domain)| (seed, *domain)).collect();
-                let found = shake_beside(
-                    kernels,
-                    strength,
-                    &inputs,
-                    Expansions { calls, len, out: &mut out },
-                );
-                assert_eq!(
-                    (found.concat(), out),
-                    expected,
-                    "{hashes} hashes on {}",
-                    kernels.name()
-                );
+                let calls = Vec::from_iter(calls.iter().map(|(seed, domain)| (seed, *domain)));
+                cshake_each(kernels, strength, &calls, len, &mut out);
+                let hashes = shake_each(kernels, strength, &inputs).concat();
+                assert_eq!((hashes, out), expected, "{count} lanes on {}", kernels.name());
             }
         }
     }

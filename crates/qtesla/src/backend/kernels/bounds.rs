@@ -48,20 +48,53 @@ pub fn is_within(poly: &[i32], bound: u32) -> bool {
 /// with or without the reduction.
 #[inline(always)]
 pub fn is_well_rounded(v: &[i32], small: &[i16], q: u32, d: u32, margin: u32) -> bool {
-    let half = 1 << (d - 1);
-    let period_mask = (1 << d) - 1;
     let largest = (q / 2 - margin - 1) as i32;
-    let largest_low = half - margin as i32 - 1;
     let mut signs = 0;
     for (&v, &small) in zip(v, small) {
         let w = v - i32::from(small);
-        let low = ((w + half) & period_mask) - half;
-        signs |= slack(w, largest) | slack(low, largest_low);
+        signs |= slack(w, largest) | tie_slack(w, d, margin);
     }
     signs >= 0
 }
 
-/// The sum of the `count` largest magnitudes, each of which is below `2^bits`.
+/// Whether `v` itself stays more than `margin` from every tie.
+#[inline(always)]
+pub fn is_clear_of_ties(v: &[i32], d: u32, margin: u32) -> bool {
+    let mut signs = 0;
+    for &v in v {
+        signs |= tie_slack(v, d, margin);
+    }
+    signs >= 0
+}
+
+/// Negative exactly when `w` is within `margin` of an odd multiple of `2^(d−1)`.
+#[inline(always)]
+fn tie_slack(w: i32, d: u32, margin: u32) -> i32 {
+    let (half, margin) = (1 << (d - 1), margin as i32);
+    ((w + (half + margin)) & (2 * half - 1)) - (2 * margin + 1)
+}
+
+/// What [`cosh_sum`] counts as 1.
+pub const COSH_ONE: u64 = 1 << 24;
+
+/// The sum of `cosh(λx)`, where `steepness` is `2^15·λ²`. In: `|x| ≤ 2^10` and `steepness < 2^11`.
+///
+/// It starts from `cosh θ ≈ 1 + θ²/2` at `θ = λx/16`, and doubles the angle four times by
+/// `cosh 2θ = 2cosh²θ − 1`. A term stops growing at 2^15, which is past every key's limit.
+#[inline(always)]
+pub fn cosh_sum(poly: &[i32], steepness: u32) -> u64 {
+    const MOST_START: i32 = 1 << 22;
+    let double = |cosh: u32| (u64::from(cosh) * u64::from(cosh)) / (COSH_ONE / 2) - COSH_ONE;
+    let mut sum = 0;
+    for &x in poly {
+        let excess = x.wrapping_mul(x).wrapping_mul(steepness as i32).wrapping_sub(MOST_START);
+        let start = (MOST_START + (excess & (excess >> 31))) as u32 + COSH_ONE as u32;
+        sum += double(double(double(double(start) as u32) as u32) as u32);
+    }
+    sum
+}
+
+/// The sum of the `count` largest magnitudes. If they all reach `2^bits`, it may be more.
 ///
 /// A binary search finds the `count`-th largest magnitude `τ`, in a fixed number of passes.
 /// The sum is then `count·τ` plus whatever each magnitude has above `τ`.

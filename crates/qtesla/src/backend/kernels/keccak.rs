@@ -1,4 +1,15 @@
 //! Keccak-f\[1600\] (FIPS 202), on one state or on several side by side.
+//!
+//! A round has five steps. θ adds to each word the parities of two columns, ρ rotates each word, π
+//! moves the words about, χ mixes each row of five, and ι adds a constant. [`round`] does not make
+//! five passes. It walks the 25 places of the result once: for each it fetches the word that π sends
+//! there and applies θ and ρ, and `W::LEAD` places behind it applies χ to the words that are ready.
+//! So few values are alive at once, which matters where the state does not fit the registers. There,
+//! each finished word also joins the next round's parity before it is spilled.
+//!
+//! Two more savings depend on the instruction set, and each keeps the words in another form between
+//! [`enter`] and [`leave`]. Without an and-not instruction, six words are held complemented. Where an
+//! instruction can rotate an operand for free, as on Arm, ρ is put off until a word is next used.
 
 use super::unroll;
 use crate::backend::simd::{MAX_LANES, Words, align_spills};

@@ -1,7 +1,14 @@
 //! The number-theoretic transform, as passes of two layers each.
 //!
-//! A transformed polynomial is in bit-reversed order within each block, and then each run of
-//! 256 values is transposed as a 16 × 16 tile.
+//! A layer pairs each value with one a fixed distance away, and that distance halves from layer to
+//! layer. Take the values as rows of 16. While the distance is 16 or more, a layer pairs whole rows,
+//! so vectors of any width do it with no shuffling. The last four layers would pair values within a
+//! row. So each run of 16 rows, a tile, is transposed, after which those layers pair whole rows too,
+//! with a twiddle for each column. A tile is 1 KiB, and all its last layers run while it is in cache.
+//!
+//! Nothing transposes the tiles back, since pointwise products work in any order and the inverse
+//! starts from this one. So a transformed polynomial is in bit-reversed order within each block,
+//! and then transposed within each tile.
 
 use core::iter::zip;
 
@@ -10,23 +17,23 @@ use super::modulus::{Modulus, debug_assert_below};
 use crate::backend::simd::{Simd, align_spills};
 use crate::params::roots::{Roots, Row, SIDE, TOWER_BLOCKS, Tile, Twiddle};
 
-/// In: `|x| < q`. Out: below `4q`.
+/// Transforms in place. In: signed, with `|x| < q`. Out: below `4q`.
 #[inline(always)]
-pub fn forward<S: Simd>(simd: S, roots: &Roots, poly: &[i32], out: &mut [u32]) {
-    debug_assert!(poly.len() == roots.n && out.len() == roots.n);
+pub fn forward<S: Simd>(simd: S, roots: &Roots, values: &mut [u32]) {
+    debug_assert_eq!(values.len(), roots.n);
     let m = Modulus::new(simd, roots);
-    for (x, lifted) in zip(poly.chunks_exact(S::LANES), out.chunks_exact_mut(S::LANES)) {
-        simd.store(lifted, m.lower(simd.add(simd.load(x), m.q), m.q));
+    for x in values.chunks_exact_mut(S::LANES) {
+        simd.store(x, m.lower(simd.add(simd.load(x), m.q), m.q));
     }
-    Passes::<S, FORWARD>::new(m, roots).forward(out.as_chunks_mut().0);
+    Passes::<S, FORWARD>::new(m, roots).forward(values.as_chunks_mut().0);
     if S::IS_CENTRED {
-        for row in out.as_chunks_mut::<SIDE>().0 {
+        for row in values.as_chunks_mut::<SIDE>().0 {
             for x in row.chunks_exact_mut(S::LANES) {
                 simd.store(x, m.raise(simd.load(x), m.two_q));
             }
         }
     }
-    debug_assert_below(out, 4 * roots.q);
+    debug_assert_below(values, 4 * roots.q);
 }
 
 /// Transforms back in place, times the block length. A value must come negated if its index has

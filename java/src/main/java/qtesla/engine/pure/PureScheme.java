@@ -96,7 +96,8 @@ public final class PureScheme extends Scheme {
             Key key = (Key) ownKey.acquire(PureScheme.this);
             try {
                 byte[] digest = digestFor(key);
-                byte[] signature = Signing.sign(key.secretPart, digest, randomness, fresh, threads);
+                SecretPart secret = key.secretPart;
+                byte[] signature = Signing.sign(secret, secret.filter, digest, randomness, fresh, threads);
                 return checked ? key.publicPart.vouchFor(digest, signature) : signature;
             } finally {
                 key.release();

@@ -8,6 +8,9 @@ import java.util.Arrays;
 
 /** GenA and SampleY. */
 final class Samplers {
+    /** Three blocks make a whole number of words. */
+    private static final int PIECE_BLOCKS = 3;
+
     private Samplers() {}
 
     /** The k public polynomials. */
@@ -30,21 +33,32 @@ final class Samplers {
         return Arrays.stream(a).map(suite.ring::factorOf).toArray(Ring.Factor[]::new);
     }
 
-    /** Uniform in [−B, B]. That a candidate is discarded says nothing of those that are kept. */
-    static void mask(Suite suite, byte[] seed, int nonce, int[] y) {
+    /**
+     * Uniform in [−B, B], unless it stops at a piece with a magnitude over {@code bound} and returns false. That a
+     * candidate is discarded says nothing of those that are kept.
+     */
+    static boolean mask(Suite suite, byte[] seed, int nonce, int bound, int[] y) {
         int b = suite.set.b();
+        byte[] piece = new byte[PIECE_BLOCKS * suite.rate];
         int kept = 0;
-        for (int call = 0; kept < y.length; call++) {
-            int words = call == 0 ? y.length : suite.rate / 3;
-            byte[] stream = Sponge.cshake(suite.rate, seed, 256 * nonce + call, 3 * words);
-            for (int at = 0; at < stream.length && kept < y.length; at += 3) {
-                int word = stream[at] & 0xff | (stream[at + 1] & 0xff) << 8 | stream[at + 2] << 16;
-                int candidate = (word & 2 * b + 1) - b;
-                if (candidate <= b) {
-                    y[kept++] = candidate;
+        int signs = 0;
+        for (int call = 0; kept < y.length && signs >= 0; call++) {
+            Sponge sponge = Sponge.startCshake(suite.rate, seed, 256 * nonce + call);
+            for (int left = 3 * (call == 0 ? y.length : suite.rate / 3); left > 0 && signs >= 0; left -= piece.length) {
+                int length = Math.min(left, piece.length);
+                sponge.squeeze(piece, length);
+                for (int at = 0; at < length && kept < y.length; at += 3) {
+                    int word = piece[at] & 0xff | (piece[at + 1] & 0xff) << 8 | piece[at + 2] << 16;
+                    int candidate = (word & 2 * b + 1) - b;
+                    if (candidate <= b) {
+                        y[kept++] = candidate;
+                        signs |= (bound - candidate) | (bound + candidate);
+                    }
                 }
             }
-            Wipe.all(stream);
+            sponge.wipe();
         }
+        Wipe.all(piece);
+        return signs >= 0;
     }
 }

@@ -23,6 +23,7 @@ final class SecretPart {
     /** s, then e_1, …, e_k, as {@link Challenge#tableOf} holds them. */
     final char[][] tables;
     final byte[] seedY;
+    final Filter filter;
     /** A hash of the set and the whole key if it has no g to be checked against, or else empty. */
     final byte[] binding;
 
@@ -30,6 +31,7 @@ final class SecretPart {
     private SecretPart(Suite suite, int[][] secrets, byte[] seedA, byte[] seedY) throws InvalidKeyException {
         tables = Arrays.stream(secrets).map(Challenge::tableOf).toArray(char[][]::new);
         this.seedY = seedY;
+        filter = Filter.forKey(suite, secrets);
         bytes = new byte[suite.set.secretKeyBytes()];
         int offset = 0;
         for (int[] poly : secrets) {

@@ -11,6 +11,7 @@ import qtesla.engine.Packing;
 final class Signing implements Race.Attempt<byte[]> {
     private final SecretPart key;
     private final Suite suite;
+    private final Filter filter;
     /** The specification's {@code rand}. */
     private final byte[] maskSeed;
     private final byte[] commitment;
@@ -22,9 +23,10 @@ final class Signing implements Race.Attempt<byte[]> {
     private final int[][] v;
     private final Ring.Work work;
 
-    private Signing(SecretPart key, byte[] maskSeed, byte[] digest) {
+    private Signing(SecretPart key, Filter filter, byte[] maskSeed, byte[] digest) {
         this.key = key;
         this.suite = key.publicPart.suite;
+        this.filter = filter;
         this.maskSeed = maskSeed;
         commitment = key.publicPart.newCommitment(digest);
         y = new int[suite.n];
@@ -34,7 +36,7 @@ final class Signing implements Race.Attempt<byte[]> {
         work = suite.ring.new Work();
     }
 
-    static byte[] sign(SecretPart key, byte[] digest, byte[] randomness, boolean fresh, int threads)
+    static byte[] sign(SecretPart key, Filter filter, byte[] digest, byte[] randomness, boolean fresh, int threads)
             throws SignatureException {
         int rate = key.publicPart.suite.rate;
         byte[] r = fresh && key.binding.length > 0
@@ -43,7 +45,7 @@ final class Signing implements Race.Attempt<byte[]> {
         byte[] maskSeed = Sponge.shake(rate, SEED_BYTES, key.seedY, r, digest);
         try {
             byte[] signature = Race.<byte[]>run(threads, 1, Wipe::all, race -> {
-                Signing attempts = new Signing(key, maskSeed, digest);
+                Signing attempts = new Signing(key, filter, maskSeed, digest);
                 try {
                     race.enter(attempts);
                 } finally {
@@ -62,13 +64,20 @@ final class Signing implements Race.Attempt<byte[]> {
     /** Its time shows which test failed, but not where or on which side. */
     @Override
     public byte[] run(int nonce, BooleanSupplier wanted) {
-        Samplers.mask(suite, maskSeed, nonce, y);
+        if (!Samplers.mask(suite, maskSeed, nonce, filter.yBound, y)) {
+            return null;
+        }
         work.forward(y, yHat);
         for (int j = 0; j < suite.k; j++) {
             if (!wanted.getAsBoolean()) {
                 return null;
             }
             work.multiply(key.publicPart.a[j], yHat, v[j]);
+            if (!filter.passes(v[j])) {
+                return null;
+            }
+        }
+        for (int j = 0; j < suite.k; j++) {
             Bounds.highBytes(suite.set, v[j], commitment, j * suite.n);
         }
         byte[] cHash = Sponge.shake(suite.rate, SEED_BYTES, commitment);

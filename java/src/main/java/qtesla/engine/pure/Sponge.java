@@ -28,12 +28,18 @@ final class Sponge {
     }
 
     static byte[] cshake(int rate, byte[] seed, int domain, int length) {
+        return startCshake(rate, seed, domain).squeezeAll(length);
+    }
+
+    /** Ready to be squeezed. */
+    static Sponge startCshake(int rate, byte[] seed, int domain) {
         Sponge sponge = new Sponge(rate);
         // left_encode(rate), an empty function name, and a string of 16 bits.
         sponge.state[0] = 0x1001_0001_0001L | rate << 8 | (long) domain << 48;
         Keccak.permute(sponge.state);
         sponge.absorb(seed, 0, seed.length);
-        return sponge.squeeze(CSHAKE_SUFFIX, length);
+        sponge.pad(CSHAKE_SUFFIX);
+        return sponge;
     }
 
     Sponge copy() {
@@ -64,13 +70,25 @@ final class Sponge {
 
     /** Ends the input of SHAKE, and leaves the sponge wiped. */
     byte[] finish(int length) {
-        return squeeze(SHAKE_SUFFIX, length);
+        pad(SHAKE_SUFFIX);
+        return squeezeAll(length);
     }
 
-    private byte[] squeeze(int suffix, int length) {
+    private void pad(int suffix) {
         add(position, suffix);
         add(rate - 1, 0x80);
-        ByteBuffer out = ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private byte[] squeezeAll(int length) {
+        byte[] out = new byte[length];
+        squeeze(out, length);
+        wipe();
+        return out;
+    }
+
+    /** Starts at a new block, so only the last call may ask for part of one. */
+    void squeeze(byte[] bytes, int length) {
+        ByteBuffer out = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         for (int start = 0; start < length; start += rate) {
             Keccak.permute(state);
             int count = Math.min(rate, length - start);
@@ -81,9 +99,11 @@ final class Sponge {
                 out.put(start + i, (byte) (state[i / 8] >>> 8 * i));
             }
         }
+    }
+
+    void wipe() {
         Arrays.fill(state, 0);
         position = 0;
-        return out.array();
     }
 
     private void add(int index, int value) {

@@ -13,7 +13,7 @@ class WithholdingTest {
     void aFaultySignatureIsWipedAndWithheld() throws Exception {
         SecretPart key = SecretPart.fresh(Suite.of(ParameterSet.P_I), 1);
         byte[] digest = new byte[40];
-        byte[] signature = Signing.sign(key, digest, new byte[32], true, 1);
+        byte[] signature = Signing.sign(key, key.filter, digest, new byte[32], true, 1);
         assertSame(signature, key.publicPart.vouchFor(digest, signature));
 
         signature[0] ^= 1;
