@@ -15,7 +15,7 @@ export CARGO_PROFILE_RELEASE_DEBUG=line-tables-only CARGO_TARGET_DIR=target/audi
 RUSTFLAGS="--cfg qtesla_audit" cargo build --locked --release -p qtesla-audit --features inside --example taint
 taint=target/audit/release/examples/taint
 readonly REPORTED=99
-memcheck() { valgrind --quiet --suppressions=checks/base64.supp --error-exitcode=$REPORTED "$taint" "$@"; }
+memcheck() { valgrind --quiet --suppressions=checks/text.supp --error-exitcode=$REPORTED "$taint" "$@"; }
 
 for backend in portable avx2; do
     for fault in branch address; do
@@ -38,7 +38,7 @@ divisions() {
 # a custom set's numbers and tables, and the expansion of the public polynomials.
 secret_divisions() {
     divisions "$1" | grep -E "crates/qtesla(/src|-audit)/|qtesla::(backend|xof|ring|sample|encode|scheme|schedule|keys)" |
-        grep -vE "src/(custom/(mod|whole)|params/(cdt|fixed|roots|whole)|sample/uniform)\.rs" || true
+        grep -vE "src/(custom/(mod|whole)|params/(cdt|fixed|roots|whole)|schedule/gen_a)\.rs" || true
 }
 
 found=$(secret_divisions "$taint")

@@ -69,8 +69,6 @@ fn load_pem(set: ParameterSet, config: &Config) -> Result<()> {
     let lines = text.split_mut(|&byte| byte == b'\n').filter(|line| !line.starts_with(b"-"));
     for digit in Vec::from_iter(lines.flatten().skip(HEADER_DIGITS).filter(|byte| **byte != b'=')) {
         mark_secret(std::slice::from_mut(digit));
-        // That it is ASCII is no secret, and the decoder of UTF-16 branches on that.
-        *digit &= 0x7f;
     }
     let wide =
         Vec::from_iter([0xff, 0xfe].into_iter().chain(text.iter().flat_map(|&byte| [byte, 0])));

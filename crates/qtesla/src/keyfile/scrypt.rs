@@ -38,15 +38,15 @@ pub fn scrypt(
 
     pbkdf2_hmac::<Sha256>(passphrase, salt, 1, bytemuck::cast_slice_mut(parts));
     parts.as_flattened_mut().iter_mut().for_each(|word| *word = u32::from_le(*word));
-    parts.chunks_mut(2 * r).for_each(|part| ro_mix(part, spare, table));
+    parts.chunks_mut(2 * r).for_each(|part| ro_mix(part, n, spare, table));
     parts.as_flattened_mut().iter_mut().for_each(|word| *word = word.to_le());
     pbkdf2_hmac::<Sha256>(passphrase, bytemuck::cast_slice(parts), 1, key);
     Ok(())
 }
 
 /// Section 5: fills the table from `x`, and then walks it as `x` directs.
-fn ro_mix(x: &mut [Block], spare: &mut [Block], table: &mut [Block]) {
-    let (len, n) = (x.len(), table.len() / x.len());
+fn ro_mix(x: &mut [Block], n: usize, spare: &mut [Block], table: &mut [Block]) {
+    let len = x.len();
     for entry in table.chunks_mut(len) {
         entry.copy_from_slice(x);
         block_mix(entry, x);
