@@ -9,9 +9,11 @@ use crate::error::{Error, Result};
 use crate::params::Seed;
 
 /// A source that fails is an error, however many bytes it gave first.
+pub fn fill<R: TryCryptoRng + ?Sized>(rng: &mut R, seed: &mut Seed) -> Result<()> {
+    rng.try_fill_bytes(seed).map_err(|error| Error::RandomSource { cause: error.to_string() })
+}
+
 pub fn seed<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Zeroizing<Seed>> {
     let mut seed = Zeroizing::new([0; _]);
-    rng.try_fill_bytes(&mut *seed)
-        .map_err(|error| Error::RandomSource { cause: error.to_string() })?;
-    Ok(seed)
+    fill(rng, &mut seed).map(|()| seed)
 }

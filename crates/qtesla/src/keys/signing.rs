@@ -44,7 +44,7 @@ impl SigningKey {
         rng: &mut R,
         workspace: &mut Workspace,
     ) -> Result<Signature> {
-        self.sign_with(digest, || self.fresh_randomness(rng), workspace)
+        self.sign_with(digest, || Ok(self.bind(&*random::seed(rng)?)), workspace)
     }
 
     /// Signs with the specification's `r` given, to reproduce test vectors.
@@ -81,41 +81,43 @@ impl SigningKey {
         digests: &[MessageDigest],
         rng: &mut R,
     ) -> Vec<Result<Signature>> {
-        // Each outcome starts as a failure, and a draft leaves only if its outcome has changed.
-        // The drafts have the results' type only to save copying them.
-        let blank = || Ok(Signature::blank(&self.public.key.set));
-        let mut drafts = Vec::from_iter(digests.iter().map(|_| blank()));
-        let outcomes = wiping::<SIGNING, _>(|| {
-            let mut rands = Buffer::<u8>::secret(digests.len() * SEED_BYTES);
-            let mut jobs = Vec::new();
-            let slots = zip(zip(digests, drafts.iter_mut().flatten()), rands.as_chunks_mut().0);
-            let places = Vec::from_iter(slots.map(|((digest, signature), rand)| {
+        // Each list is built while the stack is clean: moving a value to the heap takes its unused
+        // bytes along, and those are whatever the stack held.
+        let mut seeds = Buffer::<u8>::secret(digests.len() * SEED_BYTES);
+        let (seeds, mut admitted) = (seeds.as_chunks_mut().0, Vec::new());
+        let mut drafts = wiping::<SIGNING, _>(|| {
+            Vec::from_iter(digests.iter().map(|digest| {
                 let digest = self.public.admit(digest)?;
-                let r = self.fresh_randomness(rng)?;
-                *rand = *mask_seed(self.public.key.ring(), &self.secret, &r, digest);
-                jobs.push(Job::new(Message { digest, rand }, signature));
-                Ok(jobs.len() - 1)
-            }));
-            let mut outcomes = alloc::vec![UNSIGNED; jobs.len()];
-            self.run(&mut jobs, &mut outcomes, &mut Scratch::default());
-            let outcome_at = |place: Result<usize>| outcomes[place?].clone();
-            Vec::from_iter(places.into_iter().map(outcome_at))
+                random::fill(rng, &mut seeds[admitted.len()])?;
+                admitted.push(digest);
+                Ok(Signature::blank(&self.public.key.set))
+            }))
         });
-        for (draft, outcome) in zip(&mut drafts, outcomes) {
+        wiping::<SIGNING, _>(|| {
+            for (digest, seed) in zip(&admitted, &mut *seeds) {
+                *seed = *mask_seed(self.public.key.ring(), &self.secret, &self.bind(seed), digest);
+            }
+        });
+        let messages = zip(admitted, &*seeds).map(|(digest, rand)| Message { digest, rand });
+        let jobs = zip(messages, drafts.iter_mut().flatten());
+        let mut jobs = Vec::from_iter(jobs.map(|(message, draft)| Job::new(message, draft)));
+        // Each outcome starts as a failure, and a draft leaves only if its outcome has changed.
+        let mut outcomes = alloc::vec![UNSIGNED; jobs.len()];
+        wiping::<SIGNING, _>(|| self.run(&mut jobs, &mut outcomes, &mut Scratch::default()));
+        for (draft, outcome) in zip(drafts.iter_mut().filter(|draft| draft.is_ok()), outcomes) {
             outcome.map_or_else(|error| *draft = Err(error), drop);
         }
         drafts
     }
 
-    /// Line 2 of Algorithm 7, which draws `r`.
-    fn fresh_randomness<R: TryCryptoRng + ?Sized>(&self, rng: &mut R) -> Result<Zeroizing<Seed>> {
-        let mut r = random::seed(rng)?;
+    /// The `r` of Algorithm 7's line 2, from what the random source gave.
+    fn bind(&self, drawn: &Seed) -> Zeroizing<Seed> {
+        let mut r = Zeroizing::new(*drawn);
         if let Some(binding) = &self.binding {
             let ring = self.public.key.ring();
-            let drawn = r.clone();
-            xof::shake(ring.kernels, ring.set.strength, &[binding, &*drawn], &mut *r);
+            xof::shake(ring.kernels, ring.set.strength, &[binding, drawn], &mut *r);
         }
-        Ok(r)
+        r
     }
 
     fn sign_with(
