@@ -1,28 +1,25 @@
 //! Times p-III's operations beside the Keccak permutations that the specification forces on them.
+//! Signing has no such floor, since a signer may drop an attempt before it is hashed.
 
 use std::time::Instant;
 
-use qtesla::{Backend, Config, ParameterSet, SigningKey, SysRng, VerifyingKey, Workspace, audit};
+use qtesla::{Backend, Config, ParameterSet, SigningKey, VerifyingKey, Workspace, audit};
 
 const ROUNDS: usize = 2000;
 const MESSAGE: &[u8] = &[0; 280];
 
-/// Permutations in `G(t)`, in `a`, in one Gaussian polynomial, in one `y` and in one `H`.
+/// Permutations in `G(t)`, in `a`, in one Gaussian polynomial and in one `H`.
 const G: f64 = 283.0;
 const A: f64 = 181.0 + 2.0 * 132.0;
 const GAUSS: f64 = 4.0 * 62.0;
-const Y: f64 = 47.0;
 const H: f64 = 76.0;
-/// Mean Gaussian polynomials for a key, and attempts for a signature.
+/// Mean Gaussian polynomials for a key.
 const DRAWS: f64 = 14.5;
-const ATTEMPTS: f64 = 7.6;
 
 /// Each operation with its longest chain of permutations, and with all of them.
-const FORCED: [(&str, f64, f64); 6] = [
+const FORCED: [(&str, f64, f64); 4] = [
     ("keygen", GAUSS / 4.0 + G, DRAWS * GAUSS + A + G),
-    ("sign", G, G + A + ATTEMPTS * (Y + H)),
     ("verify", G, G + A + H),
-    ("sign-prepared", Y + H, ATTEMPTS * (Y + H)),
     ("verify-prepared", H, H),
     ("verify-batch", 0.0, H),
 ];
@@ -33,7 +30,7 @@ fn micros<T>(work: impl FnOnce() -> qtesla::Result<T>) -> qtesla::Result<f64> {
 }
 
 /// Microseconds for a lone permutation, for one in a full vector, and for each of [`FORCED`].
-fn one_round(backend: Backend, workspace: &mut Workspace) -> qtesla::Result<[f64; 8]> {
+fn one_round(backend: Backend, workspace: &mut Workspace) -> qtesla::Result<[f64; 6]> {
     let set = ParameterSet::P_III;
     let config = &Config::new().backend(backend);
     let key = SigningKey::random(set, config)?;
@@ -47,9 +44,7 @@ fn one_round(backend: Backend, workspace: &mut Workspace) -> qtesla::Result<[f64
         micros(|| Ok(lanes).inspect(|&lanes| audit::permute(backend, lanes, 200)))?
             / (200 * lanes) as f64,
         micros(|| SigningKey::random(set, config))?,
-        micros(|| SigningKey::sign_once(set, key.as_bytes(), MESSAGE, &mut SysRng, config))?,
         micros(|| VerifyingKey::verify_once(set, public.as_bytes(), MESSAGE, &signature, config))?,
-        micros(|| key.sign_digest(&digest, &mut SysRng, workspace))?,
         micros(|| public.verify_digest(&digest, &signature, workspace))?,
         micros(|| Ok(public.verify_batch(&batch)))? / batch.len() as f64,
     ])
@@ -57,7 +52,7 @@ fn one_round(backend: Backend, workspace: &mut Workspace) -> qtesla::Result<[f64
 
 fn main() -> qtesla::Result<()> {
     for backend in Backend::available() {
-        let mut means = [0.0; 8];
+        let mut means = [0.0; 6];
         let workspace = &mut Workspace::new();
         for _ in 0..ROUNDS {
             for (mean, time) in means.iter_mut().zip(one_round(backend, workspace)?) {
