@@ -20,8 +20,9 @@ def read_small(path: Path) -> bytes:
 def read_key(path: Path, is_secret: bool, params: Params | None) -> tuple[Params, bytes]:
     """The key's set, which must be any that is given, and the bytes that a core takes."""
     toml = params.toml if isinstance(params, Qtesla) else ""
+    given = toml or (params.name if params else None)
     try:
-        name, key = _core.read_key(read_small(path), is_secret, toml or (params and params.name))
+        name, key = _core.read_key(read_small(path), is_secret, given)
         found = params if params and name == "custom" else named(name)
     except ValueError as error:
         way_out = "; `qtesla convert --decrypt` opens it" * ("passphrase" in str(error))

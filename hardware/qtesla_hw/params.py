@@ -143,14 +143,33 @@ def _from_library(scheme: Scheme) -> Qtesla:
         # A name that no other set's Verilog module has.
         name = f"qTESLA-custom-{sha256(descriptor).hexdigest()[:8]}"
         warning = f"{name} is experimental, and has had no review.{study and f' Its base {study}'}"
+    public_key_bytes, secret_key_bytes, signature_bytes = scheme.sizes()
     return Qtesla(
-        name,
-        Ring(x["n"], x["q"], x["root"], x["theta"]),
-        *(x["k"], x["h"], x["L_E"], x["L_S"], x["E"], x["B"] - x["S"], x["B"].bit_length(), x["d"]),
-        *(x["gen_a_blocks"], x["shake"], (x["rows"] - 1).bit_length() + 1),
-        *(str(Decimal(x["sigma"]) / 100), x["rows"], x["precision"] // (64 >> x["comparison"])),
-        *(bool(x["final"]), bool(x["comparison"]), x["digest_bytes"], *scheme.sizes()),
-        *(warning, descriptor, scheme.to_toml() if descriptor else ""),
+        name=name,
+        ring=Ring(x["n"], x["q"], x["root"], x["theta"]),
+        k=x["k"],
+        h=x["h"],
+        l_e=x["L_E"],
+        l_s=x["L_S"],
+        e_margin=x["E"],
+        z_bound=x["B"] - x["S"],
+        b=x["B"].bit_length(),
+        d=x["d"],
+        gen_a_blocks=x["gen_a_blocks"],
+        level=x["shake"],
+        secret_bits=(x["rows"] - 1).bit_length() + 1,
+        sigma=str(Decimal(x["sigma"]) / 100),
+        table_rows=x["rows"],
+        table_limbs=x["precision"] // (64 >> x["comparison"]),
+        final=bool(x["final"]),
+        inexact=bool(x["comparison"]),
+        digest_bytes=x["digest_bytes"],
+        public_key_bytes=public_key_bytes,
+        secret_key_bytes=secret_key_bytes,
+        signature_bytes=signature_bytes,
+        warning=warning,
+        descriptor=descriptor,
+        toml=scheme.to_toml() if descriptor else "",
     )
 
 
