@@ -101,6 +101,22 @@ impl Key {
         Some(Self::qtesla(keyfile::Key::Public(key.verifying_key().as_round2()?)))
     }
 
+    /// The public half alone, which does not keep the secret from being wiped.
+    pub fn public_half(&self) -> Self {
+        let inner = match &self.inner {
+            Inner::Qtesla(key) => {
+                Inner::Qtesla(keyfile::Key::Public(key.verifying_key().clone()).into())
+            }
+            Inner::Standard(key) => Inner::Standard(key.public_half().into()),
+        };
+        Self { inner, fingerprint: self.fingerprint }
+    }
+
+    /// The core's key, if this is qTESLA. Its calls can reuse a [`qtesla::Workspace`].
+    pub fn as_qtesla(&self) -> Option<&keyfile::Key> {
+        if let Inner::Qtesla(key) = &self.inner { Some(key) } else { None }
+    }
+
     pub(crate) fn config(&self) -> &Config {
         match &self.inner {
             Inner::Qtesla(key) => key.verifying_key().config(),

@@ -123,7 +123,8 @@ impl<'a> MessageHasher<'a> {
 }
 
 impl MessageDigest {
-    pub(crate) fn for_qtesla(&self, key: &Key) -> Result<qtesla::MessageDigest> {
+    /// The digest that [`Key::as_qtesla`] takes.
+    pub fn for_qtesla(&self, key: &Key) -> Result<qtesla::MessageDigest> {
         owned_by(key, &self.qtesla).cloned().ok_or(Error::NotHashedForKey)
     }
 

@@ -174,6 +174,11 @@ impl fmt::Debug for Scheme {
 }
 
 impl StandardKey {
+    pub fn public_half(&self) -> Self {
+        let verifier = (self.scheme.public)(&self.verifier.to_raw()).expect("it has been checked");
+        Self { scheme: self.scheme, verifier, signer: None, config: self.config.clone() }
+    }
+
     pub fn signer(&self) -> Result<&dyn Signer> {
         self.signer.as_deref().ok_or_else(|| envelope::wrong_kind(KeyKind::Secret).into())
     }
