@@ -28,6 +28,7 @@ mod run;
 mod scope;
 mod totals;
 mod trust;
+pub mod words;
 mod writing;
 
 pub use disk::{check_read_once, is_stream};

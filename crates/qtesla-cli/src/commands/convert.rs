@@ -7,6 +7,7 @@ use clap::Args;
 use qtesla::keyfile::Format;
 use qtesla::{Error, KeyKind};
 use qtesla_hybrid::Key;
+use qtesla_release::words::{name, with_article};
 use qtesla_release::{is_stream, key_files};
 
 use super::keygen::note_if_set_is_lost;
@@ -14,7 +15,6 @@ use crate::options::sets::check_named;
 use crate::options::{FormatName, KeySet};
 use crate::report::console;
 use crate::report::failure::{Context, Failure, Result};
-use crate::report::names::{name, with_article};
 use crate::secrets::Loader;
 use crate::secrets::passphrase::{Opener, Passphrase, Source};
 use crate::session::{Session, Settings};

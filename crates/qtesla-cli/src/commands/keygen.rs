@@ -7,10 +7,10 @@ use clap::{Args, ValueHint};
 use qtesla::keyfile::Format;
 use qtesla::{Error, KeyKind};
 use qtesla_hybrid::{Key, Reader};
+use qtesla_release::words::{key_name, name};
 
 use crate::options::{FormatName, hex_seed, sets};
 use crate::report::failure::{Failure, Result};
-use crate::report::names::{key_name, name};
 use crate::secrets::passphrase;
 use crate::session::{Session, Settings};
 

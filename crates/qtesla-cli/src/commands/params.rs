@@ -7,12 +7,13 @@ use qtesla::keyfile::Format;
 use qtesla::keyfile::envelope::{Contents, Envelope};
 use qtesla::{Config, ParameterSet};
 use qtesla_hybrid::{Algorithm, Key};
+use qtesla_release::words::signature_lengths;
 use serde_json::{Value, json};
 
 use crate::options::sets;
 use crate::report::console;
 use crate::report::failure::Result;
-use crate::report::names::{signature_lengths, standard_schemes, status};
+use crate::report::names::{standard_schemes, status};
 
 #[derive(Args)]
 pub struct Options {

@@ -6,10 +6,9 @@ use clap::{Args, ValueHint};
 use qtesla::ParameterSet;
 use qtesla_hybrid::{Algorithm, Key};
 use qtesla_release::key_files;
+use qtesla_release::words::{is_withheld, misnamed};
 
 use crate::report::failure::{Context, Failure, Result};
-use crate::report::names::with_article;
-use crate::report::secrecy::is_withheld;
 
 // `--params` on a command that reads a key.
 #[derive(Args)]
@@ -54,18 +53,10 @@ pub fn is_parameter_file(value: &Path) -> bool {
     value.to_string_lossy().parse::<Algorithm>().is_err() && (is_toml || value.exists())
 }
 
-/// The library holds every qTESLA key to a named set. Beyond that, one key must bear the name.
 pub fn check_named<'k>(
     named: Option<Algorithm>,
     keys: impl IntoIterator<Item = &'k Key>,
 ) -> Result<()> {
-    let found = Vec::from_iter(keys.into_iter().map(Key::algorithm));
-    match named {
-        Some(named) if !found.contains(&named) => {
-            let [found, named] = [found[0], named].map(with_article);
-            Err(Failure::new(format!("this is {found} key, not {named} key"))
-                .help("the file names its own set, so leave out --params"))
-        }
-        _ => Ok(()),
-    }
+    let help = "the file names its own set, so leave out --params";
+    misnamed(named, keys).map_or(Ok(()), |cause| Err(Failure::new(cause).help(help)))
 }

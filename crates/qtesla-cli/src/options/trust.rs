@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
+use qtesla_release::words::name;
 use qtesla_release::{Trust, TrustOptions};
 
 use super::sets::{KeySet, check_named};
 use crate::report::failure::{Context, Failure, Result};
-use crate::report::names::name;
 use crate::session::{Session, Settings};
 
 #[derive(Args)]

@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use qtesla_release::words::drives_terminal;
 use serde_json::Value;
 
 use super::failure::{Failure, Result};
-use super::names::drives_terminal;
 
 pub fn put(bytes: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout().lock();

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use qtesla::{Error, KeyKind, ParameterSet};
 use qtesla_release::Problem;
+use qtesla_release::words::{self, Namer, escaped, name, shown};
 
-use super::names::{Namer, escaped, name, shown, standard_schemes};
+use super::names::standard_schemes;
 
 pub const NAME_NOT_CONTENTS: &str = "give a file's name and not its contents, which can come through a pipe to -, or through --key-env";
 
@@ -95,16 +96,11 @@ impl Failure {
 }
 
 fn advice(problem: &Problem) -> Option<&'static str> {
-    Some(match problem {
-        Problem::Changed => "try again when nothing writes to it",
-        Problem::Exists => "pass --force to replace it",
-        Problem::NamesHaveZeros => "pass --null",
-        Problem::HoldsOldSignature => "migrate to a new key",
-        Problem::OutsideFolder => "put the list in a folder above all its files",
-        Problem::SecretListed => "move it out of the folder, or name only the files to list",
-        Problem::ListNamesOtherHash => "call the list SHA256SUMS or SHA512SUMS",
-        _ => return None,
-    })
+    match problem {
+        Problem::Exists => Some("pass --force to replace it"),
+        Problem::NamesHaveZeros => Some("pass --null"),
+        _ => words::advice(problem),
+    }
 }
 
 /// Puts a file's name in front of an error.

@@ -6,7 +6,6 @@ pub mod failure;
 pub mod names;
 mod progress;
 mod results;
-pub mod secrecy;
 mod streams;
 pub mod usage;
 mod voice;

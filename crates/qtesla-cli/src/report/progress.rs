@@ -7,8 +7,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use qtesla_release::Progress;
-
-use super::names::shown;
+use qtesla_release::words::shown;
 
 /// About a tenth of a second of hashing.
 const LONG_FILE: u64 = 32 << 20;

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 
 use qtesla_hybrid::{Approval, Checksum, Key};
+use qtesla_release::words::{self, Namer, key_name, shown};
 use qtesla_release::{
     LeftOut, Notice, Observer, Origin, Outcome, Problem, Product, Progress, Status, Totals, Trust,
     Written,
@@ -13,7 +14,7 @@ use qtesla_release::{
 use serde_json::{Map, Value, json};
 
 use super::failure::{Failure, Result};
-use super::names::{Namer, json_name, key_name, shown, spacing_hint};
+use super::names::{json_name, spacing_hint};
 use super::voice::Voice;
 use super::{causes, console};
 
@@ -68,11 +69,8 @@ impl<'a> Results<'a> {
             _ => Err(error),
         })?;
         let keys = self.trust.iter().flat_map(|trust| trust.policy().keys());
-        for set in keys.map(Key::algorithm).filter(|_| totals.ok > 0) {
-            if set.status() == Some(qtesla::Status::Broken) {
-                console::warn(format_args!("a {set} signature that verifies proves nothing"));
-            }
-        }
+        let sets = keys.map(Key::algorithm).filter(|_| totals.ok > 0);
+        sets.filter_map(words::forgeability).for_each(console::warn);
         let Totals { ok, failed, error, skipped, .. } = totals;
         let counts = [("ok", ok), ("failed", failed), ("error", error), ("skipped", skipped)];
         if self.json {
@@ -86,8 +84,8 @@ impl<'a> Results<'a> {
     }
 
     fn leave_out(&self, file: &Path, reason: LeftOut) {
-        if let Some(cause) = causes::left_out_alone(reason) {
-            return console::warn(format_args!("{}: {cause}", shown(file)));
+        if words::deserves_warning(reason) {
+            return console::warn(format_args!("{}: {}", shown(file), words::left_out(reason)));
         }
         let mut counts = self.left_out.lock().expect("counting does not panic");
         match counts.iter_mut().find(|(counted, _)| *counted == reason) {
@@ -114,7 +112,7 @@ impl<'a> Results<'a> {
     fn approval_text(&self, approval: &Approval) -> String {
         let mut text = String::from("OK");
         if self.names_signers() {
-            text += &format!(", signed by {}", causes::signer_names(&approval.signers));
+            text += &format!(", signed by {}", words::signer_names(&approval.signers));
         }
         for valid in &approval.signatures {
             if let Some(file) = self.trust.and_then(|trust| trust.file_of_alternative(&valid.key)) {
@@ -187,7 +185,7 @@ impl Observer for Results<'_> {
                 return Ok(());
             }
             Outcome::Refused(refusal) => {
-                _ = causes::other_hash(refusal).map(|note| self.closing_note.set(note));
+                _ = words::other_hash(refusal).map(|note| self.closing_note.set(note));
                 ("failed", self.trust.map(|trust| causes::refusal(refusal, trust)))
             }
             Outcome::Mismatch(mismatch) => {
@@ -240,9 +238,10 @@ impl Observer for Results<'_> {
     }
 
     fn progress(&self, progress: Progress<'_>) {
-        // Without a list, the result lines keep up with the files.
-        if self.list.is_some() || !matches!(progress, Progress::Files { .. }) {
-            self.voice.progress(progress);
+        match progress {
+            // Without a list, the result lines keep up with the files.
+            Progress::Files { done, .. } if done == 0 || self.list.is_none() => {}
+            _ => self.voice.progress(progress),
         }
     }
 

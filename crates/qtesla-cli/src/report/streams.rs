@@ -3,9 +3,8 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 
+use qtesla_release::words::escaped;
 use qtesla_release::{Observer, Product};
-
-use super::names::escaped;
 
 pub fn deliver(product: Product<'_>, stream: &mut File) -> io::Result<()> {
     match product {

@@ -4,9 +4,7 @@ use std::path::Path;
 
 use clap::Error;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-
-use super::names::name;
-use super::secrecy::{is_evidently_a_path, is_withheld, placeholder};
+use qtesla_release::words::{is_evidently_a_path, is_withheld, name, placeholder};
 
 pub fn made_safe(mut error: Error) -> Error {
     // In any other kind of error, these hold the program's own names.

@@ -6,10 +6,9 @@ use std::io;
 
 use qtesla::Status;
 use qtesla_hybrid::Algorithm;
-use qtesla_release::{Notice, Observer, Product, Progress};
+use qtesla_release::{Notice, Observer, Product, Progress, words};
 
 use super::failure::{Failure, Result};
-use super::names::shown;
 use super::progress::Bars;
 use super::{console, streams};
 
@@ -45,31 +44,16 @@ impl Voice {
 
     /// With the opt-in, a set's weakness is still named.
     pub fn warn_of_weakness(&self, algorithm: Algorithm) {
-        if let Some(status) = algorithm.status()
-            && (status == Status::Broken || status.needs_opt_in() && !self.quiet)
-        {
-            console::warn(format_args!("{algorithm} is {status}: {}", algorithm.status_reason()));
+        if !self.quiet || algorithm.status() == Some(Status::Broken) {
+            words::weakness(algorithm).into_iter().for_each(console::warn);
         }
     }
 }
 
 impl Observer for Voice {
     fn notice(&self, notice: Notice) {
-        self.bars.suspend(|| {
-            console::warn(match notice {
-                Notice::MovedAside { from, to } => {
-                    format!("{} held something else, which is now {}", shown(&from), shown(&to))
-                }
-                Notice::SecretKeyListed(path) => {
-                    format!("{}: this holds a secret key, which the release would publish", shown(&path))
-                }
-                Notice::NotTrusted(error) => format!("not trusted: {}", Failure::from(error).message),
-                Notice::UncheckedCertificate(path) => format!(
-                    "{}: took the key from this certificate; no chain, date or signature was checked",
-                    shown(&path)
-                ),
-            });
-        });
+        let warning = words::notice(notice, |error| Failure::from(error).message);
+        self.bars.suspend(|| console::warn(warning));
     }
 
     fn progress(&self, progress: Progress<'_>) {

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use qtesla::KeyKind;
 use qtesla_hybrid::{Algorithm, Error, Key, KeyFile, Reader};
+use qtesla_release::words::name;
 use qtesla_release::{Notice, Observer};
 
 use super::passphrase::{Opener, Source};
 use crate::options::KeySet;
 use crate::report::console;
 use crate::report::failure::{Context, Result};
-use crate::report::names::name;
 use crate::session::Session;
 
 pub struct Loader<'a> {

@@ -8,11 +8,11 @@ use std::rc::Rc;
 
 use libloading::Library;
 use qtesla::ParameterSet;
+use qtesla_release::words::{escaped, name};
 
 use super::{Contender, KEYS, MESSAGE_BYTES, MESSAGES, Operation, Pick, message};
 use crate::report::console;
 use crate::report::failure::{Context, Failure, Result};
-use crate::report::names::{escaped, name};
 
 type Keypair = unsafe extern "C" fn(public: *mut u8, secret: *mut u8) -> c_int;
 /// `crypto_sign` and `crypto_sign_open` have one shape.

@@ -3,9 +3,10 @@
 use qtesla::keyfile::Format;
 use qtesla::{KeyKind, ParameterSet};
 use qtesla_hybrid::{Algorithm, Certificate, Key, KeyFile};
+use qtesla_release::words::escaped;
 use serde_json::{Map, Value, json};
 
-use crate::report::names::{self, escaped};
+use crate::report::names;
 
 #[derive(Default)]
 pub struct Facts {

@@ -13,9 +13,10 @@ use crate::options::sets::check_named;
 use crate::options::{Files, KeySet};
 use crate::report::console;
 use crate::report::failure::{Context, Failure, Result};
-use crate::report::names::{Namer, json_name};
+use crate::report::names::json_name;
 use crate::secrets::{Loader, passphrase};
 use crate::session::{Session, Settings};
+use qtesla_release::words::Namer;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("inputs").args(["files", "files_from"]).required(true).multiple(true)))]

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use encoding_rs::UTF_8;
 use qtesla_release::key_files;
+use qtesla_release::words::{is_evidently_a_path, placeholder};
 use zeroize::Zeroizing;
 
 use crate::report::failure::{Failure, NAME_NOT_CONTENTS, Result};
-use crate::report::secrecy::{is_evidently_a_path, placeholder};
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use qtesla::Error;
 use qtesla_hybrid::{Key, KeyFile};
+use qtesla_release::words::name;
 use zeroize::Zeroizing;
 
 use crate::report::failure::{Context, Failure, Result};
-use crate::report::names::name;
 
 pub type Passphrase = Zeroizing<Vec<u8>>;
 
