@@ -6,7 +6,7 @@ use std::{fmt, io};
 
 use qtesla_hybrid::Refusal;
 
-use crate::totals::Totals;
+use crate::totals::{Status, Totals};
 
 /// The result of this crate's fallible calls.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -125,6 +125,16 @@ pub enum Problem {
     ListNotWritten,
     #[error("it is listed only under a hash that is not accepted, such as SHA-1 or MD5")]
     NoUsableHash,
+}
+
+impl Error {
+    /// The exit status of a command whose run ended with this.
+    pub fn status(&self) -> Status {
+        match self.problem {
+            Problem::NotAllPassed(totals) => totals.status(),
+            _ => Status::Trouble,
+        }
+    }
 }
 
 impl Problem {

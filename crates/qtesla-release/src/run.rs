@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use qtesla::Config;
+use qtesla_hybrid::Name;
 
 use crate::error::{Error, Problem, Result};
 use crate::outcome::{Origin, Outcome, Written};
@@ -15,6 +16,24 @@ use crate::totals::{Status, Totals};
 pub trait Observer: Sync {
     /// Called once for each name, in order, on the caller's thread. An error stops the run.
     fn outcome(&self, _file: &Path, _origin: Origin, _outcome: Outcome) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Called in place of [`outcome`](Self::outcome) for a file that is held against a list, or
+    /// put in one. `name` is what that list calls it, unless it lies outside the list's folder.
+    fn entry(
+        &self,
+        _name: Option<&Name>,
+        file: &Path,
+        origin: Origin,
+        outcome: Outcome,
+    ) -> io::Result<()> {
+        self.outcome(file, origin, outcome)
+    }
+
+    /// Asked on any thread, for each piece of a file and before a list is signed. An error stops
+    /// the run, which then leaves a list and its signatures as they were.
+    fn proceed(&self) -> io::Result<()> {
         Ok(())
     }
 
@@ -57,7 +76,7 @@ pub enum Progress<'a> {
     Reading { file: &'a Path, done: u64, total: Option<u64> },
     /// That file is closed.
     Closed { file: &'a Path },
-    /// `done` of `total` files are read.
+    /// `done` of `total` files are read. The count starts at 0.
     Files { done: usize, total: usize },
 }
 
@@ -109,6 +128,10 @@ impl<'a> Run<'a> {
         });
     }
 
+    pub(crate) fn proceed(&self) -> Result<()> {
+        self.observer.proceed().map_err(stopped)
+    }
+
     pub(crate) fn ledger(&self) -> Ledger<'a> {
         Ledger { observer: self.observer, totals: Totals::default() }
     }
@@ -122,16 +145,26 @@ pub struct Ledger<'a> {
 
 impl Ledger<'_> {
     pub fn add(&mut self, file: &Path, origin: Origin, outcome: Outcome) -> Result<()> {
-        let passed = |totals: Totals| totals.ok + totals.skipped;
-        let before = passed(self.totals);
-        self.report(file, origin, outcome)?;
-        self.totals.files += passed(self.totals) - before;
-        Ok(())
+        self.count_file(&outcome);
+        self.observer.outcome(file, origin, outcome).map_err(stopped)
+    }
+
+    pub fn add_entry(
+        &mut self,
+        name: Option<&Name>,
+        file: &Path,
+        origin: Origin,
+        outcome: Outcome,
+    ) -> Result<()> {
+        self.count_file(&outcome);
+        self.observer.entry(name, file, origin, outcome).map_err(stopped)
     }
 
     /// A list that passes shows nothing about any file.
     pub fn add_list(&mut self, list: &Path, outcome: impl Into<Outcome>) -> Result<()> {
-        self.report(list, Origin::Given, outcome.into())
+        let outcome = outcome.into();
+        self.count(&outcome);
+        self.observer.outcome(list, Origin::Given, outcome).map_err(stopped)
     }
 
     pub fn close(self) -> Result<Totals> {
@@ -142,9 +175,16 @@ impl Ledger<'_> {
         }
     }
 
-    fn report(&mut self, file: &Path, origin: Origin, outcome: Outcome) -> Result<()> {
+    fn count_file(&mut self, outcome: &Outcome) {
+        let passed = |totals: Totals| totals.ok + totals.skipped;
+        let before = passed(self.totals);
+        self.count(outcome);
+        self.totals.files += passed(self.totals) - before;
+    }
+
+    fn count(&mut self, outcome: &Outcome) {
         let is_new = |signature: &Written| signature.is_new;
-        *match &outcome {
+        *match outcome {
             Outcome::Signed(signatures) | Outcome::Migrated { signatures, .. } => {
                 match signatures.iter().any(is_new) {
                     true => &mut self.totals.ok,
@@ -156,7 +196,9 @@ impl Ledger<'_> {
             Outcome::LeftOut(_) => &mut self.totals.left_out,
             Outcome::Error(_) => &mut self.totals.error,
         } += 1;
-        let heard = self.observer.outcome(file, origin, outcome);
-        heard.map_err(|error| Problem::Stopped(error.into()).into())
     }
+}
+
+fn stopped(error: io::Error) -> Error {
+    Problem::Stopped(error.into()).into()
 }

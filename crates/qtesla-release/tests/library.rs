@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{fs, io};
 
 use qtesla_release::hybrid::{Algorithm, Key, Policy};
@@ -80,4 +82,38 @@ fn nothing_to_do_and_nobody_to_do_it_are_errors() {
         problem(migrated),
         Problem::Library(qtesla_release::hybrid::Error::Forgeable { .. })
     ));
+}
+
+/// Stops a run once it has been asked this often.
+struct Impatient(AtomicUsize);
+
+impl Observer for Impatient {
+    fn proceed(&self) -> io::Result<()> {
+        let left = self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1));
+        left.map(drop).map_err(|_| io::ErrorKind::Interrupted.into())
+    }
+}
+
+#[test]
+fn a_run_that_is_stopped_at_any_point_leaves_the_old_pair() {
+    let (folder, config) = (tempfile::tempdir().unwrap(), Config::new());
+    let [list, signature, app] = ["SUMS", "SUMS.sig", "app"].map(|name| folder.path().join(name));
+    let (keys, _) = pair(Algorithm::ED25519, &config);
+    let sign = |patience| {
+        let (observer, files) = (Impatient(AtomicUsize::new(patience)), Selection::of([&app]));
+        Run::new(&config).observer(&observer).sign_list(&keys, &list, &files, &Default::default())
+    };
+    let stored = || [&list, &signature].map(|path| fs::read(path).unwrap());
+    fs::write(&app, "old").unwrap();
+    sign(usize::MAX).unwrap();
+    let old = stored();
+
+    fs::write(&app, vec![0; 300_000]).unwrap();
+    let errors = (0..).map_while(|patience| sign(patience).err());
+    let stops = errors.inspect(|error| {
+        assert!(matches!(error.problem, Problem::Stopped(_)));
+        assert_eq!((error.status(), stored()), (Status::Trouble, old.clone()));
+    });
+    assert!(stops.count() > 5, "each piece of the file is a point to stop at");
+    assert_ne!(stored(), old);
 }

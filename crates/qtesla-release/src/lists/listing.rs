@@ -67,7 +67,7 @@ impl<'a> Listing<'a> {
                     lines.push(Line { name, checksum, path: job.path, origin: job.origin });
                     Ok(())
                 }
-                (outcome, _) => ledger.add(&job.path, job.origin, outcome),
+                (outcome, name) => ledger.add_entry(name.as_ref(), &job.path, job.origin, outcome),
             }
         })?;
         Ok(lines)

@@ -11,7 +11,7 @@ use std::sync::atomic::AtomicUsize;
 use qtesla_hybrid::{Key, MessageDigest, MessageHasher};
 
 use crate::error::Result;
-use crate::run::Run;
+use crate::run::{Progress, Run};
 pub use job::{Job, Message, Opened, Work};
 pub use signing::{SignOptions, Signing, SigningKeys};
 pub use verifying::{Lookup, Verifying};
@@ -25,6 +25,7 @@ pub fn process<'a>(
     mut report: impl FnMut(Job<'a>) -> Result<()>,
 ) -> Result<()> {
     let count = reading::Count { done: AtomicUsize::new(0), total };
+    run.observer.progress(Progress::Files { done: 0, total });
     let mut jobs = jobs.peekable();
     while let Some(first) = jobs.next() {
         let mut room = work.batch_size() - usize::from(first.is_open());
@@ -36,7 +37,7 @@ pub fn process<'a>(
             room -= usize::from(job.is_open());
             batch.push(job);
         }
-        reading::read_all(run, work, &mut batch, &count);
+        reading::read_all(run, work, &mut batch, &count)?;
         work.settle(&mut batch);
         batch.into_iter().try_for_each(&mut report)?;
     }

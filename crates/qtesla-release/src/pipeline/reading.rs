@@ -1,8 +1,8 @@
 //! Reading each file once, for every key and hash.
 
-use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
 
 use qtesla_hybrid::{Checksummer, MessageHasher};
 
@@ -34,7 +34,12 @@ struct Reading<'a, 'j, 'w> {
 }
 
 /// One hash is serial, so each worker reads several files in step, to fill its vector lanes.
-pub fn read_all(run: &Run<'_>, work: &impl Work, jobs: &mut [Job<'_>], count: &Count) {
+pub fn read_all(
+    run: &Run<'_>,
+    work: &impl Work,
+    jobs: &mut [Job<'_>],
+    count: &Count,
+) -> Result<()> {
     let open = jobs.iter().filter(|job| job.is_open()).count();
     let workers = run.config.thread_count().min(open).max(1);
     let share = open.min(MOST_OPEN_FILES).div_ceil(workers);
@@ -44,10 +49,14 @@ pub fn read_all(run: &Run<'_>, work: &impl Work, jobs: &mut [Job<'_>], count: &C
         let done = count.done.fetch_add(1, Relaxed) + 1;
         run.observer.progress(Progress::Files { done, total: count.total });
     };
+    let stop = OnceLock::new();
     run.config.spread(workers, || {
         let mut open_files = Vec::new();
         let mut spare_buffers = Vec::new();
-        loop {
+        while stop.get().is_none() {
+            if let Err(error) = run.proceed() {
+                return drop(stop.set(error));
+            }
             while has_room(&open_files, share)
                 && let Some(job) = next()
             {
@@ -68,6 +77,7 @@ pub fn read_all(run: &Run<'_>, work: &impl Work, jobs: &mut [Job<'_>], count: &C
             }
         }
     });
+    stop.into_inner().map_or(Ok(()), Err)
 }
 
 /// Opening a FIFO waits for its writer, who may be waiting for us to empty an earlier one.
