@@ -17,7 +17,8 @@ python-tools: | .venv/bin/python ## install pytest, ruff and mypy in .venv
 	.venv/bin/python -m pip install --quiet --no-compile -r python/requirements-dev.txt
 
 test: test-python
-test-python: python python-tools ## test the package
+test-python: build python python-tools ## test the package, and its agreement with the program
+	$(NEED) openssl
 	$(PYTEST) python/tests
 
 lint: lint-python

@@ -1,4 +1,4 @@
-"""The qTESLA family of post-quantum signatures.
+"""The qTESLA family of post-quantum signatures, with ML-DSA, ECDSA and Ed25519 beside it.
 
 qTESLA is not a standard: new systems should use ML-DSA. This code has had no outside audit.
 
@@ -10,6 +10,9 @@ A loader needs `params` only where the bytes cannot tell the set, and then refus
 It loads a key of any set, but one of an experimental, withdrawn or broken set signs and
 verifies only with `allow_insecure=True`. A secret key with `verify_after_signing=True` withholds
 a signature that a fault has spoilt.
+
+`sign_release` signs a folder through a checksum list, and `verify_release` checks one under a
+`Policy`, as the `qtesla` command does.
 """
 
 from __future__ import annotations
@@ -17,7 +20,21 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._native import InvalidSignature, ParameterSet, PrivateKey, PublicKey, parameter_sets
+from ._native import (
+    InvalidSignature,
+    MessageSigner,
+    MessageVerifier,
+    ParameterSet,
+    Policy,
+    PrivateKey,
+    PublicKey,
+    ReleaseError,
+    parameter_sets,
+    sign_release,
+    standard_schemes,
+    verify_release,
+)
+from ._report import FileReport, Outcome, Progress, Report, SignatureOutcome, SignatureReport
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -25,10 +42,20 @@ if TYPE_CHECKING:
 __version__ = _native.VERSION
 
 __all__ = [
+    "FileReport",
     "InvalidSignature",
+    "MessageSigner",
+    "MessageVerifier",
+    "Outcome",
     "ParameterSet",
+    "Policy",
     "PrivateKey",
+    "Progress",
     "PublicKey",
+    "ReleaseError",
+    "Report",
+    "SignatureOutcome",
+    "SignatureReport",
     "load_der_private_key",
     "load_der_public_key",
     "load_pem_private_key",
@@ -36,6 +63,9 @@ __all__ = [
     "load_raw_private_key",
     "load_raw_public_key",
     "parameter_sets",
+    "sign_release",
+    "standard_schemes",
+    "verify_release",
 ]
 
 
@@ -56,7 +86,10 @@ def load_der_public_key(
 def load_raw_public_key(
     data: Buffer, *, params: ParameterSet | str | None = None, allow_insecure: bool = False
 ) -> PublicKey:
-    """Load a public key in the specification's bytes, whose length suggests the set."""
+    """Load a public key in the specification's bytes.
+
+    Their length suggests a qTESLA set. A standard scheme must be named with `params`.
+    """
     return _native.load_public_key("raw", data, params, allow_insecure)
 
 
@@ -95,5 +128,8 @@ def load_raw_private_key(
     allow_insecure: bool = False,
     verify_after_signing: bool = False,
 ) -> PrivateKey:
-    """Load a secret key in the specification's bytes, whose length suggests the set."""
+    """Load a secret key in the specification's bytes.
+
+    Their length suggests a qTESLA set. For the seed of ML-DSA or Ed25519, name that with `params`.
+    """
     return _native.load_private_key("raw", data, None, params, allow_insecure, verify_after_signing)

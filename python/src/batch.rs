@@ -7,9 +7,10 @@ use std::thread;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use qtesla_hybrid::Result;
 
 use crate::error::exception;
-use crate::stack::detached;
+use crate::stack::Stack;
 
 /// A round ends at either limit. They bound the memory in use and the wait for Ctrl-C.
 const ITEMS_PER_THREAD: usize = 512;
@@ -20,8 +21,9 @@ const ROUND_BYTES: usize = 64 << 20;
 pub fn run<'py, Item: Sync, Done: Send, Out>(
     iterable: &Bound<'py, PyAny>,
     threads: isize,
+    stack: Stack,
     take: impl Fn(&Bound<'py, PyAny>) -> PyResult<(Item, usize)>,
-    work: impl Fn(&[Item]) -> Vec<qtesla::Result<Done>> + Sync,
+    work: impl Fn(&[Item]) -> Result<Vec<Done>> + Sync,
     give: impl Fn(Done) -> Out,
 ) -> PyResult<Vec<Out>> {
     let py = iterable.py();
@@ -43,14 +45,14 @@ pub fn run<'py, Item: Sync, Done: Send, Out>(
         if round.is_empty() {
             return Ok(results);
         }
-        for done in detached(py, || spread(&round, threads, &work))? {
-            results.push(give(done.map_err(exception)?));
+        for share in stack.detached(py, || spread(&round, threads, stack, &work))? {
+            results.extend(share.map_err(exception)?.into_iter().map(&give));
         }
         py.check_signals()?;
     }
 }
 
-fn thread_count(asked: isize) -> PyResult<usize> {
+pub fn thread_count(asked: isize) -> PyResult<usize> {
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     match usize::try_from(asked) {
         Ok(0) => Ok(cores()),
@@ -65,16 +67,17 @@ fn thread_count(asked: isize) -> PyResult<usize> {
 fn spread<Item: Sync, Done: Send>(
     round: &[Item],
     threads: usize,
-    work: &(impl Fn(&[Item]) -> Vec<Done> + Sync),
+    stack: Stack,
+    work: &(impl Fn(&[Item]) -> Done + Sync),
 ) -> std::io::Result<Vec<Done>> {
     let share = round.len().div_ceil(threads);
     let (own, rest) = round.split_at(share);
     thread::scope(|scope| {
-        let start = |items| thread::Builder::new().spawn_scoped(scope, move || work(items));
+        let start = |items| stack.thread().spawn_scoped(scope, move || work(items));
         let helpers = rest.chunks(share).map(start).collect::<Result<Vec<_>, _>>()?;
-        let mut results = work(own);
+        let mut results = vec![work(own)];
         for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            results.push(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
         Ok(results)
     })

@@ -1,27 +1,116 @@
 //! Messages, from buffers and files, on their way to a digest.
 
-use std::cell::RefCell;
-
 use pyo3::exceptions::{PyBlockingIOError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PySlice, PyString};
-use qtesla::{MessageDigest, VerifyingKey, Workspace};
+use qtesla_hybrid::{Key, MessageDigest, MessageHasher};
 
 use crate::buffer::{self, Bytes};
-use crate::error::wrong_type;
-use crate::stack::detached;
+use crate::error::{exception, wrong_type};
+use crate::path::is_path;
+use crate::stack::Stack;
 
 /// Taking the GIL back can mean a wait of 5 ms, so a piece is a few milliseconds of hashing.
 const PIECE: usize = 1 << 20;
+/// Less than this is hashed sooner than the GIL changes hands.
+const SHORT_PIECE: usize = 2048;
 
 pub enum Message {
     Whole(Bytes),
-    Hashed(MessageDigest),
+    Hashed { digest: MessageDigest, bytes_held: usize },
+}
+
+/// A key, and the context string under which it is used.
+pub struct KeyUse<'a> {
+    pub key: &'a Key,
+    context: Option<Vec<u8>>,
+}
+
+/// A message of which some pieces have come.
+pub struct Hasher<'a> {
+    hasher: MessageHasher<'a>,
+    stack: Stack,
+    len: usize,
+}
+
+impl<'a> KeyUse<'a> {
+    /// Fails if there is a context, and the key has no place for it.
+    pub fn new(key: &'a Key, context: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
+        Ok(Self { key, context: context_for([key], context)? })
+    }
+
+    /// For a message that has been hashed already.
+    pub fn plain(key: &'a Key) -> Self {
+        Self { key, context: None }
+    }
+
+    pub fn hasher(&self) -> MessageHasher<'a> {
+        match &self.context {
+            Some(context) => MessageHasher::with_context([self.key], context).expect("it fits"),
+            None => MessageHasher::new([self.key]),
+        }
+    }
+}
+
+/// The library would refuse too, but only once a long file has been read.
+pub fn admit(key: &Key) -> PyResult<()> {
+    let Some(key) = key.as_qtesla().map(|key| key.verifying_key()) else { return Ok(()) };
+    key.config().permits(&key.parameter_set()).map_err(exception)
+}
+
+/// The value of a `context` argument, which each of `keys` must be able to take.
+pub fn context_for<'a>(
+    keys: impl IntoIterator<Item = &'a Key>,
+    context: Option<&Bound<'_, PyAny>>,
+) -> PyResult<Option<Vec<u8>>> {
+    let Some(context) = context else { return Ok(None) };
+    let context = Bytes::new("context", context)?.to_vec();
+    Stack::ANY.run(|| MessageHasher::with_context(keys, &context).map(drop)).map_err(exception)?;
+    Ok(Some(context))
+}
+
+impl<'a> Hasher<'a> {
+    pub fn new(used: &KeyUse<'a>) -> Self {
+        let stack = Stack::of(used.key);
+        Self { hasher: stack.run(|| used.hasher()), stack, len: 0 }
+    }
+
+    /// Appends a buffer, and returns its length. A long one, such as a mapped file, is never
+    /// copied whole.
+    pub fn update(&mut self, argument: &str, data: &Bound<'_, PyAny>) -> PyResult<usize> {
+        let py = data.py();
+        if let Ok(bytes) = data.cast::<PyBytes>() {
+            let bytes = bytes.as_bytes();
+            bytes.chunks(PIECE).try_for_each(|piece| self.absorb(py, piece))?;
+            return Ok(bytes.len());
+        }
+        let view = buffer::flat_view(argument, data)?;
+        let len = view.len()?;
+        self.hasher.reserve(len as u64).map_err(exception)?;
+        for start in (0..len).step_by(PIECE) {
+            let range = PySlice::new(py, start as isize, len.min(start + PIECE) as isize, 1);
+            self.absorb(py, &buffer::copy(&view.get_item(range)?)?)?;
+        }
+        Ok(len)
+    }
+
+    pub fn finish(self) -> Message {
+        let bytes_held = if self.hasher.holds_message() { self.len } else { 0 };
+        Message::Hashed { digest: self.stack.run(|| self.hasher.finish()), bytes_held }
+    }
+
+    fn absorb(&mut self, py: Python<'_>, piece: &[u8]) -> PyResult<()> {
+        let work = || self.hasher.update(piece);
+        let is_short = piece.len() < SHORT_PIECE;
+        let hashed = if is_short { self.stack.run(work) } else { self.stack.detached(py, work) };
+        hashed.map_err(exception)?;
+        self.len = self.len.saturating_add(piece.len());
+        py.check_signals()
+    }
 }
 
 impl Message {
-    /// A long buffer, such as a mapped file, is hashed in pieces and never copied whole.
-    pub fn from_buffer(key: &VerifyingKey, data: &Bound<'_, PyAny>) -> PyResult<Self> {
+    pub fn from_buffer(used: &KeyUse<'_>, data: &Bound<'_, PyAny>) -> PyResult<Self> {
         if data.is_instance_of::<PyBytes>() {
             return Bytes::new("data", data).map(Self::Whole);
         }
@@ -29,80 +118,45 @@ impl Message {
         if view.len()? <= PIECE {
             return Ok(Self::Whole(Bytes::Copied(buffer::copy(&view)?)));
         }
-        let mut end = 0;
-        Self::from_pieces(key, data.py(), || {
-            let start = end;
-            end += PIECE as isize;
-            view.get_item(PySlice::new(data.py(), start, end, 1))
-        })
+        let mut hasher = Hasher::new(used);
+        hasher.update("data", &view)?;
+        Ok(hasher.finish())
     }
 
     /// Takes a path, or a binary file that it reads from its position on and leaves open.
-    pub fn from_file(key: &VerifyingKey, file: &Bound<'_, PyAny>) -> PyResult<Self> {
-        if file.is_instance_of::<PyString>() || file.hasattr("__fspath__")? {
+    pub fn from_file(used: &KeyUse<'_>, file: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if is_path(file)? {
             let opened = file.py().import("io")?.call_method1("open", (file, "rb", 0))?;
-            let message = Self::from_stream(key, &opened);
+            let message = Self::from_stream(used, &opened);
             opened.call_method0("close")?;
             message
         } else if file.hasattr("read")? {
-            Self::from_stream(key, file)
+            Self::from_stream(used, file)
         } else {
             Err(wrong_type("file", "a path or a binary file", file))
         }
     }
 
-    fn from_stream(key: &VerifyingKey, stream: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Self::from_pieces(key, stream.py(), || match stream.call_method1("read", (PIECE,))? {
-            piece if piece.is_instance_of::<PyString>() => {
-                Err(PyTypeError::new_err("the file is in text mode; open it with 'rb'"))
-            }
-            // Taking this for the end would sign half a message.
-            piece if piece.is_none() => {
-                Err(PyBlockingIOError::new_err("the file is non-blocking and has no data ready"))
-            }
-            piece => Ok(piece),
-        })
-    }
-
-    /// An empty piece ends the message.
-    fn from_pieces<'py>(
-        key: &VerifyingKey,
-        py: Python<'py>,
-        mut next: impl FnMut() -> PyResult<Bound<'py, PyAny>>,
-    ) -> PyResult<Self> {
-        let mut hasher = key.hasher();
+    fn from_stream(used: &KeyUse<'_>, stream: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let mut hasher = Hasher::new(used);
         loop {
-            let piece = Bytes::new("the result of read()", &next()?)?;
-            if piece.is_empty() {
-                return Ok(Self::Hashed(hasher.finish()));
+            let piece = stream.call_method1("read", (PIECE,))?;
+            if piece.is_instance_of::<PyString>() {
+                return Err(PyTypeError::new_err("the file is in text mode; open it with 'rb'"));
+            } else if piece.is_none() {
+                // Taking this for the end would sign half a message.
+                let cause = "the file is non-blocking and has no data ready";
+                return Err(PyBlockingIOError::new_err(cause));
+            } else if hasher.update("the result of read()", &piece)? == 0 {
+                return Ok(hasher.finish());
             }
-            detached(py, || hasher.update(&piece));
-            py.check_signals()?;
         }
     }
 
     pub fn bytes_held(&self) -> usize {
         match self {
             Self::Whole(bytes) => bytes.len(),
-            Self::Hashed(_) => 0,
+            Self::Hashed { bytes_held, .. } => *bytes_held,
         }
-    }
-
-    pub fn digest(&self, key: &VerifyingKey) -> MessageDigest {
-        match self {
-            Self::Whole(bytes) => key.digest(bytes),
-            Self::Hashed(digest) => digest.clone(),
-        }
-    }
-
-    /// Runs `work` on the digest without the GIL, in this thread's workspace.
-    pub fn process<T: Send>(
-        &self,
-        py: Python<'_>,
-        key: &VerifyingKey,
-        work: impl FnOnce(&MessageDigest, &mut Workspace) -> T + Send,
-    ) -> T {
-        thread_local!(static WORKSPACE: RefCell<Workspace> = RefCell::default());
-        detached(py, || WORKSPACE.with_borrow_mut(|workspace| work(&self.digest(key), workspace)))
     }
 }

@@ -1,26 +1,37 @@
-//! Parameter sets.
+//! Parameter sets and standard schemes.
 
 use std::hash::{Hash, Hasher};
 
+use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyString};
+use qtesla_hybrid::Algorithm;
 
 use crate::buffer::Bytes;
 use crate::error::{exception, wrong_type};
 
-/// One member of the qTESLA family. Names match in any case, and with `-` or `_`.
+/// One member of the qTESLA family, or a standard scheme such as ML-DSA-65.
+///
+/// Names match in any case, and with `-` or `_`. What describes only qTESLA raises AttributeError
+/// for a standard scheme.
 #[pyclass(module = "qtesla", frozen, eq, hash)]
 #[derive(PartialEq)]
-pub struct ParameterSet(pub qtesla::ParameterSet);
+pub struct ParameterSet(pub Algorithm);
 
-/// Every named parameter set.
+/// Every named qTESLA set.
 #[pyfunction]
 pub fn parameter_sets() -> Vec<ParameterSet> {
-    qtesla::ParameterSet::all().iter().copied().map(ParameterSet).collect()
+    qtesla::ParameterSet::all().iter().map(|&set| ParameterSet(set.into())).collect()
+}
+
+/// Every other scheme whose keys work.
+#[pyfunction]
+pub fn standard_schemes() -> Vec<ParameterSet> {
+    Algorithm::standards().map(ParameterSet).collect()
 }
 
 /// The value of a `params` argument.
-pub fn named(params: Option<&Bound<'_, PyAny>>) -> PyResult<Option<qtesla::ParameterSet>> {
+pub fn named(params: Option<&Bound<'_, PyAny>>) -> PyResult<Option<Algorithm>> {
     let Some(params) = params else { return Ok(None) };
     if let Ok(set) = params.cast::<ParameterSet>() {
         Ok(Some(set.get().0))
@@ -45,7 +56,7 @@ impl ParameterSet {
             Ok(text) => qtesla::ParameterSet::from_toml(text.to_str()?.as_bytes()),
             Err(_) => qtesla::ParameterSet::from_toml(&Bytes::new("text", text)?),
         };
-        set.map(Self).map_err(exception)
+        set.map(|set| Self(set.into())).map_err(exception)
     }
 
     /// The set's name, or `custom`.
@@ -54,13 +65,19 @@ impl ParameterSet {
         self.0.name()
     }
 
-    /// `recommended`, `superseded`, `experimental`, `withdrawn` or `broken`.
+    /// Whether this is a standard scheme, and not qTESLA.
     #[getter]
-    fn status(&self) -> String {
-        self.0.status().to_string()
+    fn is_standard(&self) -> bool {
+        self.0.parameter_set().is_none()
     }
 
-    /// Why the set has its status.
+    /// `recommended`, `superseded`, `experimental`, `withdrawn` or `broken`.
+    #[getter]
+    fn status(&self) -> PyResult<String> {
+        Ok(self.qtesla("status")?.status().to_string())
+    }
+
+    /// Why a set has its status, or where a standard scheme is specified.
     #[getter]
     fn status_reason(&self) -> &'static str {
         self.0.status_reason()
@@ -68,50 +85,50 @@ impl ParameterSet {
 
     /// The identifier that key files carry, or None for a custom set.
     #[getter]
-    fn oid(&self) -> Option<&'static str> {
-        self.0.oid()
+    fn oid(&self) -> PyResult<Option<&'static str>> {
+        Ok(self.qtesla("oid")?.oid())
     }
 
     /// Whether making keys, signing and verifying need `allow_insecure=True`.
     #[getter]
     fn needs_opt_in(&self) -> bool {
-        self.0.status().needs_opt_in()
+        self.0.status().is_some_and(|status| status.needs_opt_in())
     }
 
     /// The NIST category that the authors claim, or None for a set that needs the opt-in.
     #[getter]
-    fn category(&self) -> Option<u8> {
-        self.0.category()
+    fn category(&self) -> PyResult<Option<u8>> {
+        Ok(self.qtesla("category")?.category())
     }
 
     /// Length of a raw public key.
     #[getter]
-    fn public_key_bytes(&self) -> usize {
-        self.0.public_key_bytes()
+    fn public_key_bytes(&self) -> PyResult<usize> {
+        Ok(self.qtesla("public_key_bytes")?.public_key_bytes())
     }
 
     /// Length of a raw secret key.
     #[getter]
-    fn secret_key_bytes(&self) -> usize {
-        self.0.secret_key_bytes()
+    fn secret_key_bytes(&self) -> PyResult<usize> {
+        Ok(self.qtesla("secret_key_bytes")?.secret_key_bytes())
     }
 
-    /// Length of a signature.
+    /// Length of a signature, or for ECDSA of the longest one.
     #[getter]
     fn signature_bytes(&self) -> usize {
-        self.0.signature_bytes()
+        *self.0.signature_bytes().end()
     }
 
     /// The numbers that a custom set may change, under the keys of a parameter file.
     #[getter]
     fn bounds<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        self.0.bounds().lettered().into_py_dict(py)
+        self.qtesla("bounds")?.bounds().lettered().into_py_dict(py)
     }
 
     /// The chance that one signing attempt is kept.
     #[getter]
-    fn predicted_acceptance(&self) -> f64 {
-        self.0.predicted_acceptance()
+    fn predicted_acceptance(&self) -> PyResult<f64> {
+        Ok(self.qtesla("predicted_acceptance")?.predicted_acceptance())
     }
 
     fn __str__(&self) -> String {
@@ -137,12 +154,19 @@ impl ParameterSet {
 impl ParameterSet {
     /// A parameter file for this set, if it is a custom one.
     fn custom_text(&self) -> Option<String> {
-        self.0.oid().is_none().then(|| self.0.to_toml())
+        self.0.parameter_set().filter(|set| set.oid().is_none()).map(|set| set.to_toml())
+    }
+
+    fn qtesla(&self, attribute: &str) -> PyResult<qtesla::ParameterSet> {
+        self.0.parameter_set().ok_or_else(|| {
+            let cause = format!("{} is a standard scheme, and only qTESLA sets have", self.0);
+            PyAttributeError::new_err(format!("{cause} the attribute '{attribute}'"))
+        })
     }
 }
 
 impl Hash for ParameterSet {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.0.name(), self.0.bounds()).hash(state);
+        (self.0.name(), self.0.parameter_set().map(|set| set.bounds())).hash(state);
     }
 }

@@ -3,26 +3,30 @@
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use qtesla::{Config, SigningKey, SysRng};
+use qtesla::Config;
+use qtesla::keyfile::Format;
+use qtesla_hybrid::{Algorithm, Key, Reader};
 
 use crate::encoding::format;
 use crate::error::exception;
-use crate::message::Message;
+use crate::message::{KeyUse, Message, admit};
 use crate::params::{self, ParameterSet};
-use crate::public_key::{PublicKey, admit, describe};
-use crate::stack::detached;
-use crate::{batch, buffer};
+use crate::public_key::{PublicKey, describe};
+use crate::stack::Stack;
+use crate::stream::{MessageSigner, Stream};
+use crate::{batch, buffer, signing};
 
 /// A checked secret key. It is wiped when collected, and refuses to be pickled.
 #[pyclass(module = "qtesla", frozen)]
 pub struct PrivateKey {
-    key: SigningKey,
-    allow_insecure: bool,
+    pub key: Key,
+    pub allow_insecure: bool,
+    pub verify_after_signing: bool,
 }
 
 #[pymethods]
 impl PrivateKey {
-    /// Make a key of the set `params`, by default qTESLA-p-III.
+    /// Make a key of the set or scheme `params`, by default qTESLA-p-III.
     #[staticmethod]
     #[pyo3(signature = (params = None, *, allow_insecure = false, verify_after_signing = false))]
     fn generate(
@@ -31,12 +35,12 @@ impl PrivateKey {
         allow_insecure: bool,
         verify_after_signing: bool,
     ) -> PyResult<Self> {
-        Self::make(py, params, allow_insecure, verify_after_signing, |set, config| {
-            SigningKey::random(set, config)
-        })
+        Self::make(py, params, allow_insecure, verify_after_signing, Key::generate)
     }
 
     /// Derive the specification's key for 32 bytes, which must be secret and uniform.
+    ///
+    /// ECDSA has no such key.
     #[staticmethod]
     #[pyo3(signature = (seed, params = None, *, allow_insecure = false, verify_after_signing = false))]
     fn from_seed(
@@ -50,53 +54,71 @@ impl PrivateKey {
         let seed = bytes.as_slice().try_into().map_err(|_| {
             PyValueError::new_err(format!("a seed has 32 bytes, but this one has {}", bytes.len()))
         })?;
-        Self::make(py, params, allow_insecure, verify_after_signing, |set, config| {
-            SigningKey::from_seed(set, seed, config)
+        Self::make(py, params, allow_insecure, verify_after_signing, |algorithm, config| {
+            Key::from_seed(algorithm, seed, config)
         })
     }
 
     /// The public half.
     fn public_key(&self) -> PublicKey {
-        PublicKey { key: self.key.verifying_key().clone(), allow_insecure: self.allow_insecure }
+        let key = Stack::of(&self.key).run(|| self.key.public_half());
+        PublicKey { key, allow_insecure: self.allow_insecure, may_sign: Ok(()) }
     }
 
-    /// Return a detached signature of `data`. Fresh randomness makes each one different.
-    fn sign<'py>(&self, data: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
-        self.sign_message(data.py(), &Message::from_buffer(self.key.verifying_key(), data)?)
+    /// Return a detached signature of `data`. Only ML-DSA takes a `context`.
+    ///
+    /// Fresh randomness makes each signature different, except with Ed25519.
+    #[pyo3(signature = (data, *, context = None))]
+    fn sign<'py>(
+        &self,
+        data: &Bound<'py, PyAny>,
+        context: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let used = KeyUse::new(&self.key, context)?;
+        signing::sign(data.py(), &used, &Message::from_buffer(&used, data)?)
     }
 
     /// As `sign`, for a path or a binary file, which is read in pieces.
-    fn sign_file<'py>(&self, file: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
-        admit(self.key.verifying_key())?;
-        self.sign_message(file.py(), &Message::from_file(self.key.verifying_key(), file)?)
+    #[pyo3(signature = (file, *, context = None))]
+    fn sign_file<'py>(
+        &self,
+        file: &Bound<'py, PyAny>,
+        context: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        admit(&self.key)?;
+        let used = KeyUse::new(&self.key, context)?;
+        signing::sign(file.py(), &used, &Message::from_file(&used, file)?)
     }
 
     /// Return a signature for each message, in order.
     ///
     /// It uses up to `threads` threads, or every core for 0.
-    #[pyo3(signature = (messages, *, threads = 1))]
+    #[pyo3(signature = (messages, *, threads = 1, context = None))]
     fn sign_batch<'py>(
         &self,
         messages: &Bound<'py, PyAny>,
         threads: isize,
+        context: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Vec<Bound<'py, PyBytes>>> {
-        let public = self.key.verifying_key();
-        admit(public)?;
+        admit(&self.key)?;
+        let used = KeyUse::new(&self.key, context)?;
         let take = |data: &Bound<'py, PyAny>| {
-            let message = Message::from_buffer(public, data)?;
+            let message = Message::from_buffer(&used, data)?;
             let held = message.bytes_held();
             Ok((message, held))
         };
-        let work = |messages: &[Message]| {
-            let digests = Vec::from_iter(messages.iter().map(|message| message.digest(public)));
-            let signatures = self.key.sign_batch(&digests, &mut SysRng);
-            signatures.into_iter().map(|signature| signature.map(Vec::from)).collect()
-        };
+        let work = |messages: &[Message]| signing::sign_all(&used, messages);
         let give = |signature: Vec<u8>| PyBytes::new(messages.py(), &signature);
-        batch::run(messages, threads, take, work, give)
+        batch::run(messages, threads, Stack::of(&self.key), take, work, give)
     }
 
-    /// The key as PKCS#8 ('pem' or 'der') or in the specification's bytes ('raw').
+    /// Start signing a message that arrives in pieces.
+    #[pyo3(signature = (*, context = None))]
+    fn signer(&self, context: Option<&Bound<'_, PyAny>>) -> PyResult<MessageSigner> {
+        Stream::new(&self.key, context).map(MessageSigner)
+    }
+
+    /// The key as PKCS#8 ('pem' or 'der') or, for qTESLA, in the specification's bytes ('raw').
     ///
     /// A `password` encrypts the PKCS#8. Python cannot wipe the bytes that this returns.
     #[pyo3(signature = (encoding = "pem", *, password = None))]
@@ -106,33 +128,33 @@ impl PrivateKey {
         encoding: &str,
         password: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let format = format(encoding)?;
+        let (format, stack) = (format(encoding)?, Stack::of(&self.key));
         let encoded = match password.map(|given| buffer::secret("password", given)).transpose()? {
-            None => self.key.encode(format),
+            None => stack.run(|| self.key.encode_secret(format, None)),
             Some(password) if password.is_empty() => {
                 return Err(PyValueError::new_err("an empty password would protect nothing"));
             }
             Some(password) => {
-                detached(py, || self.key.encode_encrypted(format, &password, &mut SysRng))
+                stack.detached(py, || self.key.encode_secret(format, Some(&password)))
             }
         };
         Ok(PyBytes::new(py, &encoded.map_err(exception)?))
     }
 
-    /// The key's parameter set.
+    /// The key's parameter set or scheme.
     #[getter]
     fn params(&self) -> ParameterSet {
-        ParameterSet(self.key.parameter_set())
+        ParameterSet(self.key.algorithm())
     }
 
     /// Whether each signature is verified before it is returned.
     #[getter]
     fn verify_after_signing(&self) -> bool {
-        self.key.verifying_key().config().verifies_after_signing()
+        self.verify_after_signing
     }
 
     fn __repr__(&self) -> String {
-        describe("PrivateKey", self.key.verifying_key())
+        describe("PrivateKey", &self.key)
     }
 
     fn __reduce__(&self) -> PyResult<()> {
@@ -153,8 +175,16 @@ impl PrivateKey {
 }
 
 impl PrivateKey {
-    pub fn new(key: SigningKey, allow_insecure: bool) -> Self {
-        Self { key, allow_insecure }
+    /// This key as the command loads it: verifying each signature before it is released.
+    pub fn self_checking(&self) -> qtesla_hybrid::Result<Key> {
+        if self.verify_after_signing {
+            return Ok(self.key.clone());
+        }
+        // A key keeps the configuration that it was loaded with. A custom set is raw only.
+        let config = Config::new().allow_insecure(self.allow_insecure).verify_after_signing(true);
+        let format = self.key.as_qtesla().map_or(Format::Der, |_| Format::Raw);
+        let reader = Reader::new(&config).algorithm(self.key.algorithm()).kind(self.key.kind());
+        reader.open(&self.key.encode_secret(format, None)?)?.key()
     }
 
     fn make(
@@ -162,23 +192,12 @@ impl PrivateKey {
         params: Option<&Bound<'_, PyAny>>,
         allow_insecure: bool,
         verify_after_signing: bool,
-        make: impl FnOnce(qtesla::ParameterSet, &Config) -> qtesla::Result<SigningKey> + Send,
+        make: impl FnOnce(Algorithm, &Config) -> qtesla_hybrid::Result<Key> + Send,
     ) -> PyResult<Self> {
-        let set = params::named(params)?.unwrap_or_default();
+        let algorithm = params::named(params)?.unwrap_or(qtesla::ParameterSet::default().into());
         let config =
             Config::new().allow_insecure(allow_insecure).verify_after_signing(verify_after_signing);
-        let key = detached(py, || make(set, &config));
-        Ok(Self::new(key.map_err(exception)?, allow_insecure))
-    }
-
-    fn sign_message<'py>(
-        &self,
-        py: Python<'py>,
-        message: &Message,
-    ) -> PyResult<Bound<'py, PyBytes>> {
-        let signature = message.process(py, self.key.verifying_key(), |digest, workspace| {
-            self.key.sign_digest(digest, &mut SysRng, workspace).map(Vec::from)
-        });
-        Ok(PyBytes::new(py, &signature.map_err(exception)?))
+        let key = Stack::of_algorithm(algorithm).detached(py, || make(algorithm, &config));
+        Ok(Self { key: key.map_err(exception)?, allow_insecure, verify_after_signing })
     }
 }

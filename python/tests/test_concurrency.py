@@ -1,6 +1,7 @@
 """Threads, forks and signals."""
 
 import io
+import os
 import subprocess
 import sys
 import threading
@@ -42,6 +43,17 @@ def test_the_work_is_done_without_the_gil(secret, public):
     assert lets_another_thread_run(lambda: public.verify_batch([(signature, b"")]))
 
 
+def test_streams_and_releases_work_without_the_gil(release, pair, policy):
+    signer = pair[1].signer()
+    assert lets_another_thread_run(lambda: pair[1].sign(b""))
+    assert lets_another_thread_run(lambda: signer.update(bytes(4096)))
+    assert lets_another_thread_run(lambda: qtesla.Policy.load("policy.toml"))
+    assert lets_another_thread_run(lambda: qtesla.verify_release(release, policy))
+    # A key that checks its signatures is not loaded again, which would release the GIL too.
+    key = qtesla.PrivateKey.from_seed(bytes(32), "Ed25519", verify_after_signing=True)
+    assert lets_another_thread_run(lambda: qtesla.sign_release("SUMS", ["dist"], [key]))
+
+
 def test_threads_share_a_key(secret, public):
     messages = [b"%d" % index for index in range(200)]
     with ThreadPoolExecutor(4) as pool:
@@ -79,3 +91,38 @@ signal.setitimer(signal.ITIMER_REAL, 0.05)
 {endless}
 """
     assert "KeyboardInterrupt" in run_python(program).stderr
+
+
+def test_a_forked_child_verifies_a_release_on_several_threads(release):
+    program = f"""
+policy = qtesla.Policy.load("policy.toml")
+qtesla.verify_release("{release}", policy, threads=2)
+child = os.fork()
+os.write(1, b"%d" % len(qtesla.verify_release("{release}", policy, threads=2).files))
+if child:
+    os.wait()
+"""
+    assert run_python(program).stdout == "22"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "sign_release('dist/SHA512SUMS', 'dist', [qtesla.PrivateKey.generate()], threads=2)",
+        "verify_release('dist/SHA512SUMS', qtesla.Policy.load('policy.toml'), threads=2)",
+    ],
+)
+def test_a_signal_stops_a_release_in_the_middle_of_a_file(release, call):
+    # It takes no room, and longer to hash than the timeout allows.
+    os.truncate("dist/app.tar", 1 << 40)
+    before = release.read_bytes(), sorted(os.listdir("dist"))
+    program = f"""
+import signal
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.setitimer(signal.ITIMER_REAL, 0.2)
+qtesla.{call}
+"""
+    printed = run_python(program).stderr
+    os.truncate("dist/app.tar", 0)
+    assert printed.endswith("KeyboardInterrupt\n")
+    assert (release.read_bytes(), sorted(os.listdir("dist"))) == before

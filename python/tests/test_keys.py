@@ -81,7 +81,6 @@ def test_a_bad_key_file_names_its_fault(stored):
         ("pem", "public", golden("pub.der"), "use load_der_public_key"),
         ("raw", "private", golden("key.pem"), "use load_pem_private_key"),
         ("raw", "public", stored("golden/RingTesla-I.pub.raw"), "several sets.*params="),
-        ("pem", "public", stored("interop/1.70-qTESLA-p-I.leaf.pem"), "an elliptic-curve key"),
     ]:
         with pytest.raises(ValueError, match=cause):
             load(encoding, half, file)

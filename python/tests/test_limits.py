@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 SMALLEST_STACK = """
-import threading, qtesla
+import os, sys, threading, qtesla
 
 def work():
     custom = qtesla.ParameterSet.from_toml("base = 'qTESLA-V-s'")
@@ -15,6 +15,24 @@ def work():
         public = qtesla.load_raw_public_key(key.public_key().public_bytes("raw"), **options)
         public.verify(key.sign(b"x"), b"x")
         assert public.verify_batch((one, b"x") for one in key.sign_batch([b"x"], threads=2))[0]
+    os.chdir(sys.argv[1])
+    open("app", "wb").close()
+    for scheme in qtesla.standard_schemes():
+        key = qtesla.PrivateKey.generate(scheme, verify_after_signing=True)
+        key = qtesla.load_pem_private_key(key.private_bytes())
+        public = qtesla.load_pem_public_key(key.public_key().public_bytes())
+        signer = key.signer()
+        signer.update(b"x")
+        signatures = [key.sign(b"x"), signer.sign(), *key.sign_batch([b"x"] * 2, threads=2)]
+        assert public.verify_batch(((one, b"x") for one in signatures), threads=2)
+        public.verify_file(key.sign_file("app"), "app")
+        with open("key.pub", "wb") as file:
+            file.write(public.public_bytes())
+        with open("policy.toml", "w") as file:
+            file.write("[[signer]]\\nkeys = ['key.pub']")
+        qtesla.sign_release("SUMS", ["app"], [key])
+        for policy in qtesla.Policy.load("policy.toml"), qtesla.Policy.all_of([public]):
+            assert qtesla.verify_release("SUMS", policy, False) and policy.signers
     sealed = qtesla.PrivateKey.generate().private_bytes(password=b"pw")
     print(qtesla.load_pem_private_key(sealed, b"pw").params)
 
@@ -41,8 +59,8 @@ def output_of(program, *arguments):
     return subprocess.check_output([sys.executable, "-c", program, *arguments], text=True)
 
 
-def test_every_call_works_on_the_smallest_stack_that_python_gives():
-    assert output_of(SMALLEST_STACK) == "qTESLA-p-III\n"
+def test_every_call_works_on_the_smallest_stack_that_python_gives(tmp_path):
+    assert output_of(SMALLEST_STACK, tmp_path) == "qTESLA-p-III\n"
 
 
 def test_scrypt_without_its_memory_raises(root):
