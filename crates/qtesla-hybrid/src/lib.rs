@@ -42,7 +42,7 @@ pub use algorithm::Algorithm;
 pub use certificate::Certificate;
 pub use error::{Error, Result};
 pub use key::Key;
-pub use list::{Ambiguity, Checksum, ChecksumList, Checksummer, Finding, Hash, Name};
+pub use list::{Ambiguity, Checksum, ChecksumList, Checksummer, Companion, Finding, Hash, Name};
 pub use message::{MessageDigest, MessageHasher};
 pub use policy::{Approval, Fault, Objection, Policy, Refusal, Signer, ValidSignature, Verdict};
 pub use qtesla;

@@ -1,7 +1,8 @@
 //! Reading a key file of any scheme.
 
+use bstr::ByteSlice;
 use qtesla::keyfile::Format;
-use qtesla::keyfile::envelope::{Contents, Envelope};
+use qtesla::keyfile::envelope::{Contents, Envelope, to_utf8};
 use qtesla::{Config, KeyKind, ParameterSet};
 
 use crate::algorithm::{Algorithm, Family};
@@ -98,10 +99,30 @@ impl<'a> Reader<'a> {
         all.into_iter().map(opened).collect()
     }
 
+    /// Whether `file` holds a secret key that we read, or a PEM block of any program's secret key.
+    pub fn holds_secret_key(file: &[u8]) -> bool {
+        let config = Config::new();
+        let opens = |reader: Reader<'_>| {
+            let opened = reader.kind(KeyKind::Secret).open(file);
+            opened.is_ok_and(|opened| opened.is_encrypted() || opened.key().is_ok())
+        };
+        let mut sets =
+            ParameterSet::all().iter().filter(|set| set.secret_key_bytes() == file.len());
+        let is_armour = |line: &[u8]| {
+            line.trim_ascii().starts_with(b"-----BEGIN") && line.contains_str("PRIVATE KEY")
+        };
+        to_utf8(file).lines().any(is_armour)
+            || opens(Reader::new(&config))
+            || sets.any(|set| opens(Reader::new(&config).parameter_set(*set)))
+    }
+
     /// Opens a file that must name one public key, and no other. A chain of certificates names several.
     pub fn open_sole(&self, file: &[u8]) -> Result<KeyFile<'a>> {
         let public = self.clone().kind(KeyKind::Public);
         let first = public.open(file)?;
+        if first.format() != Format::Pem {
+            return Ok(first);
+        }
         let all = Vec::from_iter(public.open_each(file).into_iter().flatten());
         let fingerprint = |file: &KeyFile<'_>| file.key().ok().map(|key| key.fingerprint());
         if all.len() > 1 {

@@ -78,6 +78,12 @@ impl SignatureFile {
         plain.map(|subject| (subject, None)).into_iter().chain(keyed)
     }
 
+    /// The name that a file had before it was moved aside as `NAME.old-N`, or any other name as it is.
+    pub fn without_old_ending(name: &[u8]) -> &[u8] {
+        let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        name[..name.len() - digits].strip_suffix(b".old-").filter(|_| digits > 0).unwrap_or(name)
+    }
+
     /// Whether a file's `contents` could be a signature by one of `keys` or a named set, or what is
     /// left of one. Text must spell a whole signature.
     pub fn could_be(contents: &[u8], keys: &[&Key]) -> bool {

@@ -1,6 +1,7 @@
 //! Checksum lists: reading one, writing one, and judging files against one.
 
 mod checksum;
+mod companion;
 mod line;
 mod name;
 
@@ -13,6 +14,7 @@ use qtesla::keyfile::envelope::to_utf8;
 
 use crate::error::{Error, Result};
 pub use checksum::{Checksum, Checksummer, Hash};
+pub use companion::Companion;
 pub use name::{Ambiguity, Name};
 
 /// The names in a list as `sha512sum` writes it, each with its checksums.
@@ -72,11 +74,7 @@ impl ChecksumList {
             return Err(Error::ListTooLong);
         }
         let mut entries = IndexMap::<Name, Entry>::new();
-        for (number, text) in (1..).zip(to_utf8(list).lines()) {
-            let text = text.trim_ascii_start();
-            if text.is_empty() || text.starts_with(b"#") {
-                continue;
-            }
+        for (number, text) in numbered_entries(&to_utf8(list)) {
             // The line is not repeated: this may not be a list at all.
             let (name, checksum) = line::parse(text)
                 .map_err(|problem| Error::InvalidList { line: number, problem })?;
@@ -87,6 +85,11 @@ impl ChecksumList {
             return Err(Error::EmptyList);
         }
         Ok(Self { entries, unusual: OnceLock::new() })
+    }
+
+    /// Whether the first entry in `start`, which is the start of a file, is that of a list.
+    pub fn could_start(start: &[u8]) -> bool {
+        numbered_entries(&to_utf8(start)).next().is_some_and(|(_, text)| line::parse(text).is_ok())
     }
 
     /// The text of a list, with a line for each entry in the order given.
@@ -158,6 +161,11 @@ impl ChecksumList {
         let position = self.position(&skeleton).or_else(|| unusual.get(&skeleton).copied())?;
         self.entries.get_index(position).map(|(name, _)| name)
     }
+}
+
+fn numbered_entries(list: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let lines = (1..).zip(list.lines().map(<[u8]>::trim_ascii_start));
+    lines.filter(|(_, text)| !text.is_empty() && !text.starts_with(b"#"))
 }
 
 impl Entry {

@@ -22,6 +22,22 @@ pub enum Ambiguity {
     LineEnds,
 }
 
+impl Ambiguity {
+    /// What to tell the user.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Backslashes => {
+                "the list and the folder differ by a backslash, which parts folders only on Windows"
+            }
+            Self::Accents => {
+                "the list and the folder spell an accent in different Unicode forms, composed and decomposed"
+            }
+            Self::Spaces => "the spaces at the end of a line count as part of the name",
+            Self::LineEnds => "a list's lines must end in LF or CRLF, not in CR alone",
+        }
+    }
+}
+
 impl Name {
     /// Refuses an absolute name, and any `..`: even one that comes back may pass a link.
     pub fn new(path: &[u8]) -> Result<Self> {

@@ -1,7 +1,6 @@
 //! Policies written in TOML.
 
-use std::collections::{HashMap, HashSet};
-
+use indexmap::IndexSet;
 use qtesla::keyfile::envelope::to_utf8;
 use serde::Deserialize;
 
@@ -40,29 +39,42 @@ impl Policy {
         file: &[u8],
         mut load: impl FnMut(&str) -> Result<Key, E>,
     ) -> Result<Self, E> {
+        let Outline { threshold, signers, paths } = Outline::of(file)?;
+        let keys = paths.iter().map(|path| load(path)).collect::<Result<Vec<_>, E>>()?;
+        let key = |path: &String| keys[paths.get_index_of(path).expect("it has all")].clone();
+        let signer =
+            |(name, own): (_, Vec<String>)| Signer { name, keys: own.iter().map(key).collect() };
+        Ok(Self::new(signers.into_iter().map(signer).collect(), threshold)?)
+    }
+
+    /// The paths that [`Self::from_toml`] will ask for, in its order, for a caller that must fetch
+    /// the keys beforehand.
+    pub fn key_paths(file: &[u8]) -> Result<Vec<String>> {
+        Ok(Outline::of(file)?.paths.into_iter().collect())
+    }
+}
+
+/// A policy whose keys are not read yet.
+struct Outline {
+    threshold: usize,
+    signers: Vec<(String, Vec<String>)>,
+    paths: IndexSet<String>,
+}
+
+impl Outline {
+    fn of(file: &[u8]) -> Result<Self> {
         let written = parse(file)?;
         let threshold = usize::try_from(written.threshold.unwrap_or(1)).unwrap_or(0);
         let named = |WrittenSigner { name, keys }| {
             (name.filter(|name| !name.is_empty()).unwrap_or_else(|| keys.join("+")), keys)
         };
-        let written = Vec::from_iter(written.signer.into_iter().map(named));
-        check_counts(written.iter().map(|(name, paths)| (&**name, paths.len())), threshold)?;
-
-        let paths = || written.iter().flat_map(|(_, paths)| paths);
-        if HashSet::<&String>::from_iter(paths()).len() > Self::MOST_KEYS {
-            return Err(Error::TooManyKeys.into());
+        let signers = Vec::from_iter(written.signer.into_iter().map(named));
+        check_counts(signers.iter().map(|(name, paths)| (&**name, paths.len())), threshold)?;
+        let paths = IndexSet::from_iter(signers.iter().flat_map(|(_, paths)| paths).cloned());
+        if paths.len() > Policy::MOST_KEYS {
+            return Err(Error::TooManyKeys);
         }
-        let mut keys = HashMap::new();
-        for path in paths() {
-            if !keys.contains_key(path) {
-                keys.insert(path, load(path)?);
-            }
-        }
-        let signer = |(name, paths): &(String, Vec<String>)| Signer {
-            name: name.clone(),
-            keys: paths.iter().map(|path| keys[path].clone()).collect(),
-        };
-        Ok(Self::new(written.iter().map(signer).collect(), threshold)?)
+        Ok(Self { threshold, signers, paths })
     }
 }
 

@@ -31,12 +31,6 @@ pub fn old_copy(path: &Path, number: u64) -> PathBuf {
     with_ending(path, &format!(".old-{number}"))
 }
 
-/// The name that an [`old_copy`] had before, or any other name as it is.
-pub fn without_old_ending(name: &[u8]) -> &[u8] {
-    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-    name[..name.len() - digits].strip_suffix(b".old-").filter(|_| digits > 0).unwrap_or(name)
-}
-
 pub const DRAFT_PREFIX: &str = ".qtesla-";
 
 /// Whether `path` has the name that a file has just before it is published.

@@ -6,10 +6,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use qtesla_hybrid::{
-    Approval, Checksum, ChecksumList, Checksummer, Finding, Key, MessageHasher, Name,
+    Approval, Checksum, ChecksumList, Checksummer, Companion, Finding, Key, MessageHasher, Name,
 };
 
-use super::folder::{ListFolder, Own, path_beside};
+use super::folder::{ListFolder, fits, path_beside};
 use crate::disk::Source;
 use crate::error::{Problem, Result};
 use crate::outcome::{LeftOut, Mismatch, Origin, Outcome};
@@ -89,14 +89,14 @@ impl<'a> Subjects<'a> {
                 *wish = Wish::Named;
             } else {
                 let role = self.folder.role(&name);
-                if role == Some(Own::List)
+                if role == Some(Companion::List)
                     || is_accounted(&name)
                     || !self.unlisted.insert(name.clone())
                 {
                     continue;
                 }
-                let fits = role.is_some_and(|role| role.fits(input.path, keys));
-                input.left_out = fits.then_some(LeftOut::Unvouched);
+                let is_own = role.is_some_and(|role| fits(role, input.path, keys));
+                input.left_out = is_own.then_some(LeftOut::Unvouched);
             }
             self.others.push((input, Some(name)));
         }
@@ -151,7 +151,7 @@ impl Checking<'_> {
         });
         pipeline::process(run, self, total, entries.chain(others), |mut job| {
             let outcome = job.take_outcome();
-            ledger.add(&job.path, job.origin, outcome)
+            ledger.add_entry(job.entry.as_ref(), &job.path, job.origin, outcome)
         })
     }
 

@@ -6,9 +6,9 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use bstr::ByteSlice;
-use qtesla_hybrid::{ChecksumList, Key, Name, SignatureFile};
+use qtesla_hybrid::{ChecksumList, Companion, Key, Name, SignatureFile};
 
-use crate::disk::paths::{as_file, file_name, folder, without_old_ending};
+use crate::disk::paths::{as_file, file_name, folder};
 use crate::disk::{Identity, MOST_LINKS, Source};
 use crate::error::{At, Result};
 use crate::scope::is_signature_like;
@@ -37,14 +37,6 @@ enum Position {
     /// As it is spelt from the folder on. A link is not resolved here: `v2/app` must meet its own
     /// entry, wherever `v2` has been made to lead.
     Inside(PathBuf),
-}
-
-/// The names that no list covers, if their files are what the names say.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Own {
-    List,
-    OldList,
-    Signature,
 }
 
 impl<'a> ListFolder<'a> {
@@ -87,18 +79,10 @@ impl<'a> ListFolder<'a> {
         Some(name.map_or(Vec::new(), |name| [name.as_bytes(), b"/"].concat()))
     }
 
-    pub fn role(&self, name: &Name) -> Option<Own> {
-        let (list, name) = (file_name(self.list), name.as_bytes());
-        let current = without_old_ending(name);
-        let is_named = |signature: &Name| [name, current].contains(&signature.as_bytes());
-        if name == list {
-            Some(Own::List)
-        } else if current == list {
-            Some(Own::OldList)
-        } else {
-            let is_beside = SignatureFile::subjects(current).any(|(subject, _)| subject == list);
-            (is_beside || self.signature.as_ref().is_some_and(is_named)).then_some(Own::Signature)
-        }
+    pub fn role(&self, name: &Name) -> Option<Companion> {
+        let spellings = [name.as_bytes(), SignatureFile::without_old_ending(name.as_bytes())];
+        let is_named = self.signature.as_ref().is_some_and(|it| spellings.contains(&it.as_bytes()));
+        Companion::of(name, file_name(self.list)).or(is_named.then_some(Companion::Signature))
     }
 
     fn inside(&self, folder: &Path) -> Option<PathBuf> {
@@ -168,15 +152,13 @@ impl<'a> ListFolder<'a> {
     }
 }
 
-impl Own {
-    /// Whether the file at `path` has the form that its name promises.
-    pub fn fits(self, path: &Path, keys: &[&Key]) -> bool {
-        match self {
-            Self::Signature => is_signature_like(path, keys),
-            Self::List | Self::OldList => {
-                let contents = Source::open_regular(path).and_then(Source::read_list);
-                contents.is_ok_and(|text| text.is_empty() || ChecksumList::parse(&text).is_ok())
-            }
+/// Whether the file at `path` has the form that its name promises.
+pub fn fits(role: Companion, path: &Path, keys: &[&Key]) -> bool {
+    match role {
+        Companion::Signature => is_signature_like(path, keys),
+        Companion::List | Companion::OldList => {
+            let contents = Source::open_regular(path).and_then(Source::read_list);
+            contents.is_ok_and(|text| text.is_empty() || ChecksumList::parse(&text).is_ok())
         }
     }
 }

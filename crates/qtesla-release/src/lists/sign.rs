@@ -3,10 +3,10 @@
 use std::iter::zip;
 use std::path::Path;
 
-use qtesla_hybrid::{ChecksumList, Key, Name, SignatureFile};
+use qtesla_hybrid::{ChecksumList, Companion, Key, Name, SignatureFile};
 
 use super::checking::{Checking, Subjects};
-use super::folder::{ListFolder, Own};
+use super::folder::{ListFolder, fits};
 use super::listing::{Line, Listing};
 use crate::disk::paths::{folder, is_draft, is_standard_stream, old_copy};
 use crate::disk::{Slot, Source, is_stream, lock_folder};
@@ -87,8 +87,8 @@ impl<'a> Release<'a> {
         }
         let mut subjects = Subjects::new(&list, self.folder, true);
         let is_signature = |name: &Name| {
-            self.folder.role(name) == Some(Own::Signature)
-                && Own::Signature.fits(&self.folder.path_of(name), &self.keys)
+            self.folder.role(name) == Some(Companion::Signature)
+                && fits(Companion::Signature, &self.folder.path_of(name), &self.keys)
         };
         subjects.add_files(scope, false, &self.keys, is_signature)?;
         let checking =
@@ -142,8 +142,8 @@ impl<'a> Release<'a> {
         }
 
         let outcome = self.replace(pair, &text, number)?;
-        for Line { path, origin, checksum, .. } in lines {
-            ledger.add(&path, origin, Outcome::Listed(checksum))?;
+        for Line { name, path, origin, checksum } in lines {
+            ledger.add_entry(Some(&name), &path, origin, Outcome::Listed(checksum))?;
         }
         ledger.add_list(path, outcome)
     }
@@ -192,7 +192,7 @@ impl<'a> Release<'a> {
         let mut strays = Vec::new();
         for (name, input) in own {
             let fits =
-                self.folder.role(&name).is_some_and(|role| role.fits(input.path, &self.keys));
+                self.folder.role(&name).is_some_and(|role| fits(role, input.path, &self.keys));
             let has_name =
                 |occupant: &&Occupant| self.folder.name_of(&occupant.path).as_ref() == Some(&name);
             match pair.occupants().find(has_name) {
@@ -203,7 +203,8 @@ impl<'a> Release<'a> {
                     strays.extend(copy.filter(|_| moves).map(|name| (name, input)));
                 }
                 None if fits => {
-                    ledger.add(input.path, input.origin, Outcome::LeftOut(LeftOut::Signature))?
+                    let outcome = Outcome::LeftOut(LeftOut::Signature);
+                    ledger.add_entry(Some(&name), input.path, input.origin, outcome)?
                 }
                 // Another run's copy, which it has removed since.
                 None if input.origin == Origin::Walk && input.path.symlink_metadata().is_err() => {}
@@ -214,6 +215,7 @@ impl<'a> Release<'a> {
     }
 
     fn sign(&self, job: &mut Job<'_>, text: &[u8]) -> Result<()> {
+        self.run.proceed()?;
         let context = self.signing.options.context.as_deref();
         job.digest = Some(pipeline::digest(self.signing.keys, context, text)?);
         self.signing.sign(std::slice::from_mut(job));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use qtesla_hybrid::{Key, KeyId, SignatureFile};
 
 use super::names::Input;
-use crate::disk::paths::{file_name, folder, is_draft, with_ending, without_old_ending};
+use crate::disk::paths::{file_name, folder, is_draft, with_ending};
 use crate::disk::{Identity, Source};
 use crate::error::{Problem, Result};
 use crate::outcome::{LeftOut, Origin};
@@ -54,7 +54,7 @@ impl Sorting<'_> {
         let mut suspects = Vec::new();
         for (input, &folder) in inputs.iter_mut().zip(&folders) {
             let name = file_name(input.path);
-            let current = without_old_ending(name);
+            let current = SignatureFile::without_old_ending(name);
             let subject = SignatureFile::subjects(current)
                 .find(|&(subject, _)| present.contains(&(folder, subject)));
             if let Some((subject, key)) = subject {

@@ -12,16 +12,8 @@ use crate::run::Notice;
 
 /// How a file differs from `list`.
 pub fn mismatch(mismatch: Mismatch, list: &Path) -> String {
-    let hint = |ambiguity: Option<Ambiguity>| match ambiguity {
-        None => "",
-        Some(Ambiguity::Backslashes) => {
-            "; the list and the folder differ by a backslash, which parts folders only on Windows"
-        }
-        Some(Ambiguity::Accents) => {
-            "; the list and the folder spell an accent in different Unicode forms, composed and decomposed"
-        }
-        Some(Ambiguity::Spaces) => "; the spaces at the end of a line count as part of the name",
-        Some(Ambiguity::LineEnds) => "; a list's lines must end in LF or CRLF, not in CR alone",
+    let hint = |ambiguity: Option<Ambiguity>| {
+        ambiguity.map_or(String::new(), |it| format!("; {}", it.explanation()))
     };
     match mismatch {
         Mismatch::Changed => "its checksum is not the listed one".into(),
