@@ -2,16 +2,28 @@
 
 use alloc::vec::Vec;
 
-use encoding_rs::Encoding;
+use encoding_rs::mem::convert_utf16_to_utf8;
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use zeroize::Zeroizing;
 
 #[cfg(feature = "keyfile")]
 use crate::ct::{Public, declassify};
 
 /// Decodes what has a byte-order mark. Other bytes pass through, since a list's names may be any.
+///
+/// `Encoding::decode` would link the tables of every legacy encoding, a seventh of the web page.
 pub fn to_utf8(file: &[u8]) -> Zeroizing<Vec<u8>> {
-    let marked = Encoding::for_bom(file).map(|(encoding, _)| encoding.decode(file).0);
-    Zeroizing::new(marked.map_or_else(|| file.to_vec(), |text| text.into_owned().into_bytes()))
+    let (encoding, mark) = Encoding::for_bom(file).unwrap_or((UTF_8, 0));
+    if encoding == UTF_8 {
+        return Zeroizing::new(file[mark..].into());
+    }
+    let unit = if encoding == UTF_16LE { u16::from_le_bytes } else { u16::from_be_bytes };
+    let units = file[mark..].chunks(2).map(|pair| pair.try_into().map_or(0xfffd, unit));
+    let units = Zeroizing::new(Vec::from_iter(units));
+    let mut text = Zeroizing::new(alloc::vec![0; 3 * units.len()]);
+    let len = convert_utf16_to_utf8(&units, &mut text);
+    text.truncate(len);
+    text
 }
 
 /// Whether `file` has no control character but white space, in any encoding of ASCII's family or in

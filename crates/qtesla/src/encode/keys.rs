@@ -3,8 +3,6 @@
 use alloc::vec::Vec;
 use core::iter::from_fn;
 
-use constant_time_eq::constant_time_eq;
-
 use super::{Writer, around_seed};
 use crate::backend::Field;
 use crate::buffer::{Buffer, Secret};
@@ -164,6 +162,6 @@ fn check_length(set: &ParameterSet, kind: KeyKind, bytes: &[u8]) -> Result<()> {
 
 /// A file of zeros is otherwise a sound key, whose secret everyone knows: `t = a·0 + 0`.
 pub fn refuse_blank(poly: &[u8]) -> Result<()> {
-    let repeats_one_byte = constant_time_eq(&poly[1..], &poly[..poly.len() - 1]);
-    if declassify(repeats_one_byte, Public::KeyValidity) { Err(Error::BlankKey) } else { Ok(()) }
+    let changing_bits = poly.iter().fold(0, |bits, byte| bits | (byte ^ poly[0]));
+    if declassify(changing_bits == 0, Public::KeyValidity) { Err(Error::BlankKey) } else { Ok(()) }
 }

@@ -72,6 +72,11 @@ const BOUNCY_CASTLE_I: Alias = Alias { oid: "1.3.6.1.4.1.22554.2.4.1", name: "BC
 const BOUNCY_CASTLE_III: Alias =
     Alias { oid: "1.3.6.1.4.1.22554.2.4.3", name: "BC-qTESLA-III-speed" };
 
+/// WebAssembly is downloaded, so there a withdrawn set computes its tables, as a custom set does.
+const fn if_roomy<T>(table: &'static T) -> Option<&'static T> {
+    if cfg!(target_family = "wasm") { None } else { Some(table) }
+}
+
 const fn bounds([l_e, l_s, e, s]: [u32; 4], b_bits: u32, d: u32, h: u32) -> Bounds {
     Bounds { l_e, l_s, e, s, b: (1 << b_bits) - 1, d, h }
 }
@@ -173,9 +178,9 @@ const I: ParameterSet = ParameterSet {
     digest_bytes: 64,
     strength: Shake128,
     ring: RING_I.0,
-    compiled_roots: Some(RING_I.1),
+    compiled_roots: if_roomy(RING_I.1),
     gaussian: CDT_I.0,
-    compiled_cdt: Some(CDT_I.1),
+    compiled_cdt: if_roomy(CDT_I.1),
     k: 1,
     gen_a_blocks: 19,
     secret_bits: 9,
@@ -191,9 +196,9 @@ const II: ParameterSet = ParameterSet {
     oid: own_oid!(5),
     aliases: &[],
     ring: RING_II.0,
-    compiled_roots: Some(RING_II.1),
+    compiled_roots: if_roomy(RING_II.1),
     gaussian: CDT_II.0,
-    compiled_cdt: Some(CDT_II.1),
+    compiled_cdt: if_roomy(CDT_II.1),
     gen_a_blocks: 28,
     secret_bits: 8,
     bounds: bounds([859, 859, 1718, 1718], 21, 22, 39),
@@ -207,9 +212,9 @@ const III: ParameterSet = ParameterSet {
     aliases: &[BOUNCY_CASTLE_III],
     strength: Shake256,
     ring: RING_III.0,
-    compiled_roots: Some(RING_III.1),
+    compiled_roots: if_roomy(RING_III.1),
     gaussian: CDT_III.0,
-    compiled_cdt: Some(CDT_III.1),
+    compiled_cdt: if_roomy(CDT_III.1),
     gen_a_blocks: 38,
     bounds: bounds([1147, 1233, 1147, 1233], 21, 22, 48),
     ..I
@@ -220,9 +225,9 @@ const V: ParameterSet = ParameterSet {
     oid: own_oid!(7),
     aliases: &[],
     ring: RING_V.0,
-    compiled_roots: Some(RING_V.1),
+    compiled_roots: if_roomy(RING_V.1),
     gaussian: CDT_V.0,
-    compiled_cdt: Some(CDT_V.1),
+    compiled_cdt: if_roomy(CDT_V.1),
     gen_a_blocks: 98,
     bounds: bounds([1554; 4], 22, 23, 61),
     usually_kept: false,
@@ -233,7 +238,7 @@ const V_SIZE: ParameterSet = ParameterSet {
     name: "qTESLA-V-size",
     oid: own_oid!(8),
     ring: RING_V_SIZE.0,
-    compiled_roots: Some(RING_V_SIZE.1),
+    compiled_roots: if_roomy(RING_V_SIZE.1),
     gen_a_blocks: 73,
     bounds: bounds([1792, 1792, 3584, 3584], 23, 24, 77),
     ..V
@@ -247,9 +252,9 @@ const RING_TESLA_I: ParameterSet = ParameterSet {
     aliases: &[],
     standing: &FLAWED,
     ring: RING_RT_I.0,
-    compiled_roots: Some(RING_RT_I.1),
+    compiled_roots: if_roomy(RING_RT_I.1),
     gaussian: CDT_RT_I.0,
-    compiled_cdt: Some(CDT_RT_I.1),
+    compiled_cdt: if_roomy(CDT_RT_I.1),
     k: 2,
     gen_a_blocks: 38,
     secret_bits: 10,
@@ -262,9 +267,9 @@ const RING_TESLA_II: ParameterSet = ParameterSet {
     name: "RingTesla-II",
     oid: own_oid!(15),
     ring: RING_RT_II.0,
-    compiled_roots: Some(RING_RT_II.1),
+    compiled_roots: if_roomy(RING_RT_II.1),
     gaussian: CDT_RT_II.0,
-    compiled_cdt: Some(CDT_RT_II.1),
+    compiled_cdt: if_roomy(CDT_RT_II.1),
     gen_a_blocks: 42,
     secret_bits: 11,
     bounds: bounds([2766, 3173, 2766, 3173], 22, 23, 19),
