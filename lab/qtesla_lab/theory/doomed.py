@@ -1,4 +1,4 @@
-"""The signer's filter for doomed attempts: how often it changes a signature, and how often it is off.
+"""The filter for doomed attempts: how often it changes a signature, and how often it is off.
 
 docs/security.md has the argument. The core's test of a key is repeated here, in the same integers.
 """
@@ -56,7 +56,7 @@ def keys_without(p: Parameters, chosen: Filter) -> float:
 
 
 def sampled_keys_without(p: Parameters, chosen: Filter, draws: int) -> float:
-    """The same share among keys that meet their bounds, from the histograms of `draws` polynomials."""
+    """The same share among keys within their bounds, from the histograms of `draws` polynomials."""
     weight, generator = weights(p, chosen.steepness)[: p.rows], np.random.default_rng(0)
     kept = failed = 0
     for _ in range(0, draws, BATCH):
