@@ -1,14 +1,18 @@
 # tests/: what spans front ends, and the build's own scripts.
 
-.PHONY: test-matrix test-openssl-java hybrid-openssl test-build lint-shell
+.PHONY: test-matrix test-recipes test-openssl-java hybrid-openssl test-build lint-shell
 
 test: test-matrix test-openssl-java test-build
-check-products: hybrid-openssl
+check-products: hybrid-openssl test-recipes
 
-test-matrix: build c java openssl-example python python-tools ## sign and verify across front ends
+test-matrix: build c java js openssl-example python python-tools ## sign and verify across front ends
 	$(NEED) javac openssl
 	javac -Xlint:all -Werror -cp java/target/qtesla.jar -d "$(TARGET_DIR)/matrix" tests/matrix/Driver.java
 	$(PYTEST) tests/matrix
+
+test-recipes: build c openssl python-tools ## run the manual's recipes for Go and for Node's own crypto
+	$(NEED) go node pkg-config
+	$(PYTEST) tests/test_recipes.py
 
 test-openssl-java: openssl java ## exchange PKCS#12 stores between keytool and openssl
 	$(NEED) openssl

@@ -4,7 +4,7 @@
 # `make dist` runs it, with its tools on PATH.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-scripts/need.sh git cargo mvn javadoc zip objcopy {aarch64-linux-gnu,x86_64-w64-mingw32}-gcc rust-src \
+scripts/need.sh git cargo npm mvn javadoc zip objcopy {aarch64-linux-gnu,x86_64-w64-mingw32}-gcc rust-src \
     rust-std-{aarch64-unknown-linux-gnu,{aarch64,x86_64}-apple-darwin}
 
 dist=$(realpath -m "$1/dist") key=${2:-}
@@ -43,6 +43,7 @@ for row in "${platforms[@]}"; do
     stage_native_engine "$platform" "$built"
 done
 pack_jars
+pack_javascript
 maturin sdist --out "$dist"
 
 if [[ $key ]]; then

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
-SHIPPED = ["qtesla-cli", "qtesla-c", "qtesla-jni", "qtesla-openssl", "qtesla-python"]
+SHIPPED = [f"qtesla-{name}" for name in ["cli", "c", "jni", "js", "openssl", "python"]]
 # Where the linker's package keeps each runtime's licence.
 RUNTIMES = {
     "musl": "lib/libc/musl/COPYRIGHT",
@@ -29,6 +29,7 @@ def linked_crates() -> set[str]:
         targets = [
             f"--target={row['Rust target']}" for row in csv.DictReader(table, delimiter="\t")
         ]
+    targets.append("--target=wasm32-unknown-unknown")
     packages = [f"--package={name}" for name in SHIPPED]
     tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", *packages, *targets)
     return {" ".join(line.split()[:2]) for line in tree.splitlines()}

@@ -114,3 +114,9 @@ pack_jars() {
     settle "$work/sources"
     (cd "$work/sources" && zip_sorted "$dist/qtesla-$version-sources.jar" ./*)
 }
+
+# `make js` has built both, beside dist.
+pack_javascript() {
+    js/pack.sh "$dist" "$work"/licenses/{THIRD-PARTY.txt,RUST.html} >/dev/null
+    cp "$dist/../js/verify.html" "$dist"
+}

@@ -25,7 +25,10 @@ remedy() {
         cargo-clippy) echo "rustup component add clippy" ;;
         cargo-deny) echo "cargo install cargo-deny" ;;
         rust-nightly) echo "rustup toolchain install nightly" ;;
+        rust-std-wasm32-*) echo "rustup target add ${1#rust-std-}" ;;
         rust-src | rust-std-*) echo "scripts/get-tools.sh cross, or set CROSS to a toolchain that has it" ;;
+        node | npm) echo "install Node.js 20 or later" ;;
+        go) echo "apt-get install golang-go" ;;
         python) echo "install Python 3.11 or later, or set PYTHON" ;;
         openssl-3.5) echo "micromamba create -p PREFIX -c conda-forge openssl=3.5, then set OPENSSL35=PREFIX" ;;
         openssl-headers) echo "apt-get install libssl-dev" ;;

@@ -47,6 +47,13 @@ def test_rust_may_not_ignore(tmp_path, attribute, status):
     assert run(NO_SKIPS, tmp_path / "planted").returncode == status
 
 
+@pytest.mark.parametrize(("call", "status"), [("test", 0), ("test.skip", 1), ("test.todo", 1)])
+def test_node_may_not_skip(tmp_path, call, status):
+    planted = tmp_path / "planted.mjs"
+    planted.write_text(f'import {{ test }} from "node:test"; {call}("planted", () => {{}});')
+    assert run(NO_SKIPS, "node", "--test", "--test-reporter=tap", planted).returncode == status
+
+
 @pytest.mark.parametrize(("level", "skipped"), [("INFO", 0), ("WARNING", 1)])
 def test_maven_may_not_skip(level, skipped):
     summary = f"[{level}] Tests run: 2, Failures: 0, Errors: 0, Skipped: {skipped}"

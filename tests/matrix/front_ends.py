@@ -60,19 +60,29 @@ class ExampleProgram(Driven):
         return run(self.program, *words, may_refuse=True).returncode == 0
 
 
-class Java(Driven):
-    def __init__(self, engine):
-        class_path = f"{ROOT / 'java/target/qtesla.jar'}{os.pathsep}{TARGET / 'matrix'}"
-        command = ["java", "--enable-native-access=ALL-UNNAMED", "-cp", class_path, "Driver"]
+class Resident(Driven):
+    """A program that answers one call on each line."""
+
+    def __init__(self, *command):
         self.process = subprocess.Popen(
-            [*command, engine], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
         )
 
     def ask(self, *words):
         print(*words, sep="\t", file=self.process.stdin, flush=True)
         answer = self.process.stdout.readline()
-        assert answer in ("true\n", "false\n"), "the Java driver has stopped"
+        assert answer in ("true\n", "false\n"), "the driver has stopped"
         return answer == "true\n"
+
+
+def java(engine):
+    class_path = f"{ROOT / 'java/target/qtesla.jar'}{os.pathsep}{TARGET / 'matrix'}"
+    access = "--enable-native-access=ALL-UNNAMED"
+    return Resident("java", access, "-cp", class_path, "Driver", engine)
+
+
+def javascript():
+    return Resident("node", ROOT / "js/test/matrix-driver.js")
 
 
 class Python:

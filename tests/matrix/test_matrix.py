@@ -6,20 +6,20 @@
 import random
 
 import pytest
-from front_ends import Cli, ExampleProgram, Java, OpenSsl, Python
+from front_ends import Cli, ExampleProgram, OpenSsl, Python, java, javascript
 
 import qtesla
 
-NAMES = ["cli", "c", "python", "java-native", "java-pure", "openssl"]
+NAMES = ["cli", "c", "python", "java-native", "java-pure", "openssl", "javascript"]
 # The long one spans several pieces in every front end that reads by pieces.
 MESSAGES = {"empty": b"", "long": random.Random(0).randbytes(1_100_000)}
 
 
 @pytest.fixture(scope="module")
 def front_ends():
-    native, pure = Java("native"), Java("java")
-    with native.process, pure.process:
-        ends = [Cli(), ExampleProgram("c/sign_file"), Python(), native, pure, OpenSsl()]
+    native, pure, node = java("native"), java("java"), javascript()
+    with native.process, pure.process, node.process:
+        ends = [Cli(), ExampleProgram("c/sign_file"), Python(), native, pure, OpenSsl(), node]
         yield dict(zip(NAMES, ends, strict=True))
 
 
