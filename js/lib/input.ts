@@ -62,9 +62,22 @@ export async function withPieces<T>(
   }
 }
 
+/** One buffer serves every piece. With a new one for each, Chromium holds 250 MB of garbage. */
 async function* piecesOfBlob(blob: Blob): AsyncGenerator<Uint8Array> {
-  for (let start = 0; start < blob.size; start += PIECE_BYTES) {
-    yield new Uint8Array(await blob.slice(start, start + PIECE_BYTES).arrayBuffer());
+  if (blob.size <= PIECE_BYTES || !("ReadableStreamBYOBReader" in globalThis)) {
+    for (let start = 0; start < blob.size; start += PIECE_BYTES) {
+      yield new Uint8Array(await blob.slice(start, start + PIECE_BYTES).arrayBuffer());
+    }
+    return;
+  }
+  const reader = blob.stream().getReader({ mode: "byob" });
+  try {
+    let step = await reader.read(new Uint8Array(PIECE_BYTES));
+    for (; !step.done; step = await reader.read(new Uint8Array(step.value.buffer))) {
+      yield step.value;
+    }
+  } finally {
+    await reader.cancel();
   }
 }
 
