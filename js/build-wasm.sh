@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 target=wasm32-unknown-unknown
 scripts/need.sh "rust-std-$target" 2>/dev/null || rustup target add $target || scripts/need.sh "rust-std-$target"
 
-# A call on a standard scheme's secret key wipes 768 KiB of stack, where the default is 1 MiB in all.
+# A call on an ML-DSA secret key wipes 768 KiB of stack, where the default is 1 MiB in all.
 flags=(-Ctarget-feature=+simd128 -Clink-arg=-zstack-size=2097152)
 # A panic's message names its file, and no path of this machine may enter the module.
 flags+=("--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" "--remap-path-prefix=$(rustc --print sysroot)=rust")

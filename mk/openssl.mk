@@ -19,12 +19,12 @@ openssl-example: openssl ## build its example, target/evp_sign
 test: test-openssl
 test-openssl: openssl-example ## test the provider in the system's OpenSSL
 	$(NEED) openssl
-	for part in constants keys certificates api parity; do $(OSSL_CHECK) $(OSSL_CRATE)/tests/$$part.sh; done
+	for part in constants keys certificates oqs api parity; do $(OSSL_CHECK) $(OSSL_CRATE)/tests/$$part.sh; done
 
 check-products: test-openssl35 valgrind-openssl
 test-openssl35: openssl ## test it, with CMS and TLS, in the OpenSSL 3.5 under OPENSSL35
 	$(NEED) openssl-3.5
-	for part in constants keys certificates api parity cms tls; do \
+	for part in constants keys certificates oqs api parity cms tls; do \
 		$(OSSL_CHECK) OPENSSL_PREFIX="$(abspath $(OPENSSL35))" $(OSSL_CRATE)/tests/$$part.sh; \
 	done
 

@@ -1,5 +1,6 @@
-//! A file with an ML-DSA, ECDSA or Ed25519 key is refused with a message, or else its key reloads
-//! equal, and a secret one makes a signature that its public half accepts.
+//! A file with an ML-DSA, ECDSA, Ed25519 or hybrid key is refused with a message, or else its key
+//! reloads equal, and a secret one makes a signature that its public half accepts. An edited
+//! signature of a hybrid is refused.
 
 #![no_main]
 
@@ -20,13 +21,15 @@ struct Input {
     sample: u8,
     edits: Edits,
     text: Option<Edits>,
+    signature: Option<Edits>,
 }
 
 /// Labels and DER: OpenSSL's keys, and ML-DSA keys with only a seed or without one.
 static SAMPLES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
-    let stored =
-        |path: &str| fs::read(format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let mut files = vec![stored("vectors/golden/ML-DSA-44.expanded.pem")];
+    let hybrids =
+        ["2020-08/p256_qteslapi.key", "2020-08/p256_qteslapi.pub", "2019-10/p256_qteslapi.key"];
+    files.extend(hybrids.map(|name| stored(&format!("vectors/oqs/{name}"))));
     for algorithm in Algorithm::standards() {
         if algorithm.name().starts_with("ML-DSA") {
             let key = Key::from_seed(algorithm, &[1; 32], &config()).unwrap();
@@ -39,6 +42,18 @@ static SAMPLES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     decoded.map(|(label, der)| (label.to_owned(), der)).collect()
 });
 
+/// A hybrid's public key, a message and its signature.
+static SIGNED: LazyLock<(Key, Vec<u8>, Vec<u8>)> = LazyLock::new(|| {
+    let [key, message, signature] =
+        ["2020-08/p256_qteslapi.pub", "message.txt", "2020-08/p256_qteslapi.sig"]
+            .map(|name| stored(&format!("vectors/oqs/{name}")));
+    (read(&key).unwrap().remove(0), message, signature)
+});
+
+fn stored(path: &str) -> Vec<u8> {
+    fs::read(format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 fuzz_target!(init: LazyLock::force(&SAMPLES), |input: Input| check(&input));
 
 fn read(file: &[u8]) -> Result<Vec<Key>> {
@@ -46,6 +61,11 @@ fn read(file: &[u8]) -> Result<Vec<Key>> {
 }
 
 fn check(input: &Input) {
+    if let Some(edits) = &input.signature {
+        let (key, message, signature) = &*SIGNED;
+        let edited = edits.apply(signature);
+        return assert_eq!(key.verify_message(message, &edited).is_ok(), edited == *signature);
+    }
     let (label, sample) = &SAMPLES[usize::from(input.sample) % SAMPLES.len()];
     let mut file = input.edits.apply(sample);
     if let Some(edits) = &input.text {

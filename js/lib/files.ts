@@ -15,12 +15,18 @@ export class Files {
   #done = 0;
 
   constructor(files: ReleaseFiles, onProgress?: (progress: Progress) => void) {
+    if (typeof files !== "object" || files === null) {
+      throw new TypeError("the files must be an object or a Map from paths to contents, or Files");
+    }
     const items = Symbol.iterator in files ? [...files] : Object.entries(files);
     this.#entries = items.map((item) => {
-      const [name, data] =
-        item instanceof Blob ? [item.webkitRelativePath || item.name, item] : item;
+      const [name, data] = item instanceof Blob ? [pathOf(item), item] : item;
       if (typeof name !== "string") throw new TypeError("each file needs a path");
-      return { name, source: data instanceof Blob ? data : toBytes(data, "a file") };
+      return {
+        name,
+        source:
+          data instanceof Blob ? data : toBytes(data, `${JSON.stringify(name)}, if it is no Blob,`),
+      };
     });
     this.#total = this.#entries.reduce((sum, { source }) => sum + sizeOf(source), 0);
     this.#onProgress = onProgress;
@@ -57,4 +63,9 @@ async function* named(name: string, source: Blob | Uint8Array): AsyncGenerator<U
     const why = "it may be a folder, or have changed since it was chosen";
     throw new Error(`${JSON.stringify(name)} cannot be read; ${why}`, { cause });
   }
+}
+
+/** Chromium's relative path has a slash for each backslash, but the name is as it is on the disk. */
+export function pathOf({ name, webkitRelativePath }: File): string {
+  return webkitRelativePath ? webkitRelativePath.slice(0, -name.length) + name : name;
 }

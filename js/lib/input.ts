@@ -12,7 +12,21 @@ export function toBytes(data: Bytes, what: string): Uint8Array {
   if (ArrayBuffer.isView(data))
     return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   if (data instanceof ArrayBuffer) return new Uint8Array(data);
-  throw new TypeError(`${what} must be bytes or a string`);
+  const isPromise = (data as unknown) instanceof Promise;
+  throw new TypeError(
+    `${what} ${isPromise ? "is a Promise; await it" : "must be bytes or a string"}`,
+  );
+}
+
+/** A misspelt option must not pass unnoticed: it may be the one that encrypts a key. */
+export function checkOptions(options: object, ...known: string[]): void {
+  if (typeof options !== "object" || options === null || ArrayBuffer.isView(options)) {
+    throw new TypeError(`the options must be an object with any of ${known.join(", ")}`);
+  }
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    throw new TypeError(`there is no option ${unknown} here, only ${known.join(", ")}`);
+  }
 }
 
 export function optionalBytes(data: Bytes | undefined, what: string): Uint8Array | undefined {
@@ -43,6 +57,9 @@ export async function* piecesOf(message: Message): AsyncGenerator<Uint8Array> {
   } else if (message instanceof ReadableStream) {
     yield* piecesOfStream(message);
   } else if (typeof message === "object" && message !== null && Symbol.asyncIterator in message) {
+    if ("readableEnded" in message && message.readableEnded) {
+      throw new TypeError("this stream has already been read to its end");
+    }
     for await (const piece of message) yield binary(piece);
   } else {
     yield toBytes(message, "a message that is no Blob or stream");

@@ -2,7 +2,7 @@
 
 import * as native from "../generated/native.js";
 import { ready, readyForKey } from "./engine.js";
-import { isShort, optionalBytes, readKeyFile, toBytes, withPieces } from "./input.js";
+import { checkOptions, isShort, optionalBytes, readKeyFile, toBytes, withPieces } from "./input.js";
 import { judge, lend } from "./judging.js";
 import type { Algorithm, Bytes, Certificate, Format, Message } from "./types.js";
 
@@ -53,6 +53,7 @@ abstract class Key {
 
   /** @internal */
   protected constructor(handle: native.NativeKey) {
+    if (!(handle instanceof native.NativeKey)) throw new TypeError("use `load` or `generate`");
     ({ algorithm: this.algorithm, fingerprint: this.fingerprint } = handle.facts());
     this.#handle = handle;
   }
@@ -82,6 +83,7 @@ export class PublicKey extends Key {
 
   /** Reads a public key or a certificate, in PEM or DER, or a raw qTESLA key. */
   static async load(file: Bytes | Blob, options: LoadOptions = {}): Promise<PublicKey> {
+    checkOptions(options, "algorithm", "allowInsecure");
     await readyForKey();
     const [bytes, insecure] = [await readKeyFile(file), options.allowInsecure === true];
     return new PublicKey(native.NativeKey.loadPublic(bytes, named(options), insecure));
@@ -94,13 +96,15 @@ export class PublicKey extends Key {
     message: Message,
     options: LoadOptions & Round2Option = {},
   ): Promise<void> {
+    checkOptions(options, "algorithm", "allowInsecure", "acceptRound2");
+    const { acceptRound2, ...loading } = options;
     await ready();
     if (isShort(file) && isShort(signature) && isShort(message)) {
       const [name, insecure] = [named(options) ?? DEFAULT, options.allowInsecure === true];
       if (native.isValidOnce(name, file, signature, message, insecure)) return;
     }
-    const key = await PublicKey.load(file, options);
-    await key.verify(signature, message, options).finally(() => key.destroy());
+    const key = await PublicKey.load(file, loading);
+    await key.verify(signature, message, { acceptRound2 }).finally(() => key.destroy());
   }
 
   /** Resolves if the signature is valid, and otherwise rejects with `InvalidSignature`. */
@@ -109,6 +113,7 @@ export class PublicKey extends Key {
     message: Message,
     options: MessageOptions & Round2Option = {},
   ): Promise<void> {
+    checkOptions(options, "context", "acceptRound2");
     const policy = native.NativePolicy.allOf(lend([this.handle]), options.acceptRound2 === true);
     await judge(policy, [signature], message, options.context).finally(() => policy.free());
   }
@@ -140,6 +145,7 @@ export class PrivateKey extends Key {
     file: Bytes | Blob,
     options: LoadOptions & SecretOptions & { password?: Bytes } = {},
   ): Promise<PrivateKey> {
+    checkOptions(options, "password", "algorithm", "allowInsecure", "verifyAfterSigning");
     await readyForKey();
     const handle = native.NativeKey.loadSecret(
       await readKeyFile(file),
@@ -152,6 +158,7 @@ export class PrivateKey extends Key {
   }
 
   static async #make(name: string, seed: Uint8Array | undefined, options: SecretOptions) {
+    checkOptions(options, "allowInsecure", "verifyAfterSigning");
     await readyForKey();
     const [insecure, checks] = [options.allowInsecure, options.verifyAfterSigning];
     return new PrivateKey(
@@ -163,7 +170,8 @@ export class PrivateKey extends Key {
     return new PublicKey(this.handle.publicHalf());
   }
 
-  sign(message: Message, options: MessageOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+  async sign(message: Message, options: MessageOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    checkOptions(options, "context");
     return withPieces(message, (pieces) =>
       this.handle.sign(pieces, optionalBytes(options.context, "a context")),
     );
@@ -175,6 +183,10 @@ export class PrivateKey extends Key {
     options: { password?: Bytes } = {},
   ): Promise<Uint8Array<ArrayBuffer>> {
     if (typeof format !== "string") throw new TypeError("the first argument must be a format");
+    checkOptions(options, "password");
+    if ("password" in options && options.password === undefined) {
+      throw new TypeError("the password is undefined; to write the key in the clear, leave it out");
+    }
     const password = optionalBytes(options.password, "a password");
     if (password?.length === 0) throw new Error("the password is empty");
     return this.handle.encodeSecret(format, password) as Uint8Array<ArrayBuffer>;

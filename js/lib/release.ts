@@ -4,7 +4,7 @@ import * as native from "../generated/native.js";
 import { ready } from "./engine.js";
 import { InvalidSignature } from "./errors.js";
 import { Files } from "./files.js";
-import { optionalBytes } from "./input.js";
+import { checkOptions, optionalBytes } from "./input.js";
 import type { MessageOptions } from "./keys.js";
 import { Policy } from "./policy.js";
 import type { Progress, ReleaseFiles, Report } from "./types.js";
@@ -30,6 +30,7 @@ export async function verifyRelease(
   options: ReleaseOptions = {},
 ): Promise<Report> {
   if (!(policy instanceof Policy)) throw new TypeError("the second argument must be a Policy");
+  checkOptions(options, "list", "strict", "ignoreMissing", "context", "onProgress");
   const { list } = options;
   if (list != null && typeof list !== "string") throw new TypeError("`list` must be a path");
   const report: Report = await native.verifyRelease(
@@ -50,6 +51,7 @@ export async function checksumList(
   files: ReleaseFiles,
   options: ProgressOption & { hash?: "SHA-256" | "SHA-384" | "SHA-512" } = {},
 ): Promise<Uint8Array<ArrayBuffer>> {
+  checkOptions(options, "hash", "onProgress");
   await ready();
   return native.writeList(new Files(files, options.onProgress), String(options.hash ?? "SHA-512"));
 }

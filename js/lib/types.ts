@@ -15,7 +15,6 @@ export type Format = "pem" | "der" | "raw";
 export interface Algorithm {
   /** Such as `qTESLA-p-III` or `ML-DSA-65`. */
   readonly name: string;
-  /** The last three need `allowInsecure`. */
   readonly status:
     | "standard"
     | "recommended"
@@ -24,6 +23,8 @@ export interface Algorithm {
     | "withdrawn"
     | "broken";
   readonly statusReason: string;
+  /** Whether its keys need `allowInsecure`. */
+  readonly needsOptIn: boolean;
 }
 
 /** What a certificate says of itself. No chain, date or signature is checked. */

@@ -1,5 +1,6 @@
 // Taking files from a picker or a drop.
 
+import { pathOf } from "../lib/files.js";
 import { byId } from "./dom.js";
 import type { Chosen } from "./messages.js";
 
@@ -11,7 +12,7 @@ export function onPick(name: string, take: Take): void {
   byId(`choose-${name}`).addEventListener("click", () => input.click());
   input.addEventListener("change", () => {
     const files = Array.from(input.files ?? []);
-    take(Promise.resolve(files.map((file) => [file.webkitRelativePath || file.name, file])));
+    take(Promise.resolve(files.map((file) => [pathOf(file), file])));
     // Otherwise choosing the same file again would go unnoticed.
     input.value = "";
   });

@@ -30,6 +30,11 @@ function describe(row: KeyRow, demand: Trust["demand"], refusal: Trust["refusal"
   const lines = [element("p", "", element("strong", "", row.path))];
   if (row.facts) lines.push(...describeKey(row.facts, demand));
   if (row.refusal) lines.push(element("p", "note bad", `Refused: ${row.refusal}.`));
+  if (row.takenFor) {
+    lines.push(
+      element("p", "note caution", `Going by its name, this is the policy’s ${row.takenFor}.`),
+    );
+  }
   if (row.role === "policy") lines.push(element("p", "note", "A policy"));
   if (row.role === "unused" && !refusal) {
     lines.push(element("p", "note caution", "The policy does not name it, so it is not trusted."));
@@ -45,7 +50,8 @@ function describeKey({ algorithm, fingerprint, certificate }: KeyFacts, demand: 
   const digits = element("p", "fingerprint", fingerprint.replace(/.{8}(?!$)/g, "$& "));
   digits.title = "The key’s fingerprint";
   const lines = [element("p", "note", `${algorithm.name} `, status, owner), digits];
-  if (!isSound) lines.push(element("p", "note caution", sentence(algorithm.statusReason)));
+  if (!isSound && !algorithm.needsOptIn)
+    lines.push(element("p", "note caution", sentence(algorithm.statusReason)));
   if (certificate) {
     const claim = `It comes in a certificate for ${certificate.subject}, until ${certificate.expires}.`;
     lines.push(element("p", "note caution", `${claim} This page does not check that claim.`));

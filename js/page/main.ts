@@ -106,13 +106,16 @@ function showTrouble(cause: string): void {
 }
 
 const addKeys = adding((kept, chosen) => ({ ...kept, keys: [...kept.keys, ...chosen] }));
-const addFiles = adding((kept, chosen) => ({
-  ...kept,
-  files: [...new Map([...kept.files, ...chosen])],
-}));
+// A later choice replaces a file. Within one choice, two files of one name must reach the check,
+// which refuses them: Chromium spells a backslash in a folder's name as a slash.
+const addFiles = adding((kept, chosen) => {
+  const paths = new Set(chosen.map(([path]) => path));
+  return { ...kept, files: [...kept.files.filter(([path]) => !paths.has(path)), ...chosen] };
+});
 
 catchStrayDrops();
 onPick("keys", addKeys);
+onPick("key-folder", addKeys);
 onPick("files", addFiles);
 onPick("folder", addFiles);
 onDrop(byId("keys-zone"), addKeys);

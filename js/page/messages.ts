@@ -28,6 +28,8 @@ export interface KeyRow {
   role: "key" | "policy" | "unused";
   facts?: KeyFacts;
   refusal?: string;
+  /** The policy's path for it, if only the last part of that matched. */
+  takenFor?: string;
 }
 
 export interface Trust {

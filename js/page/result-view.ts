@@ -28,7 +28,7 @@ export function showState(state: State, headline: string, summary: string): void
   say("summary", summary);
   byId("progress").hidden = state !== "working";
   byId("progress").removeAttribute("value");
-  byId("outcomes").hidden = byId("more").hidden = true;
+  for (const id of ["outcomes", "unseen", "more"]) byId(id).hidden = true;
   byId("rows").replaceChildren();
 }
 
@@ -48,7 +48,7 @@ export function showReport(report: Report, trust: Trust, preface: string): void 
     byId("more").hidden = pending.length === 0;
   };
   byId("more").onclick = showMore;
-  byId("outcomes").hidden = false;
+  byId("outcomes").hidden = byId("unseen").hidden = false;
   showMore();
   byId("verdict").scrollIntoView({ block: "nearest" });
 }
@@ -57,6 +57,10 @@ function summary({ passed, list, files }: Report, trust: Trust): string {
   const count = (holds: (file: FileReport) => boolean) => files.filter(holds).length;
   const failures = count(({ failed }) => failed);
   if (list?.failed) return `The list ${list.name} did not pass, so no file was checked against it.`;
+  if (failures > 0 && failures === count(({ outcome }) => outcome === "missing")) {
+    const wayOut = "If you meant to download only some, tick the box that says so.";
+    return `The list names ${counted(failures, "more file")}. ${wayOut}`;
+  }
   if (failures > 0) return `${counted(failures, "file")} failed. Do not use this download.`;
   if (!passed) return "There was no file to check. Add the files that were signed.";
 

@@ -32,12 +32,16 @@ export async function readTrust(
 }
 
 async function byKeys(offered: readonly Offered[], options: Round2Option): Promise<Policy> {
-  const keys = new Map<string, PublicKey>();
+  const keys = [];
   for (const result of await Promise.allSettled(offered.map(load))) {
     if (result.status === "rejected") throw result.reason;
-    keys.set(`${result.value.algorithm.name} ${result.value.fingerprint}`, result.value);
+    keys.push(result.value);
   }
-  return Policy.allOf(keys.values(), options);
+  const twin = keys.findIndex((key, at) =>
+    keys.slice(0, at).some((it) => it.fingerprint === key.fingerprint),
+  );
+  if (twin >= 0) throw new Error(`${offered[twin]?.row.path} is there twice, so remove one copy`);
+  return Policy.allOf(keys, options);
 }
 
 function byPolicy([home, text]: Chosen, offered: readonly Offered[], options: Round2Option) {
@@ -52,10 +56,11 @@ function byPolicy([home, text]: Chosen, offered: readonly Offered[], options: Ro
     const [found, another] = exact.length > 0 ? exact : loose;
     if (!found) throw new Error(`the policy names the key ${path}, so add that file too`);
     if (another || (taken.get(found) ?? wanted) !== wanted) {
-      throw new Error(`several keys have the name of ${path}, so drop the policy’s whole folder`);
+      throw new Error(`several keys have the name of ${path}, so choose the policy’s whole folder`);
     }
     taken.set(found, wanted);
     found.row.role = "key";
+    if (exact.length === 0) found.row.takenFor = path;
     return load(found);
   };
   return Policy.fromToml(text, readKey, options);
@@ -67,6 +72,9 @@ async function load({ row, contents }: Offered): Promise<PublicKey> {
     const key = await PublicKey.load(contents);
     const { algorithm, fingerprint, certificate } = key;
     row.facts = { algorithm, fingerprint, certificate };
+    if (algorithm.needsOptIn) {
+      throw new Error(`${algorithm.name} is ${algorithm.status}: ${algorithm.statusReason}`);
+    }
     return key;
   } catch (error) {
     row.refusal = (error as Error).message;

@@ -33,9 +33,21 @@ impl From<JsValue> for Failure {
 impl From<Failure> for JsValue {
     fn from(failure: Failure) -> Self {
         match failure {
-            Failure::Library(error) => JsError::new(&error.to_string()).into(),
+            Failure::Library(error) => JsError::new(&format!("{error}{}", way_out(&error))).into(),
             Failure::Thrown(exception) => exception,
         }
+    }
+}
+
+fn way_out(error: &qtesla_hybrid::Error) -> &'static str {
+    use qtesla_hybrid::qtesla::Error::{AmbiguousKey, OptInRequired, PassphraseRequired};
+    match error {
+        qtesla_hybrid::Error::Core(OptInRequired { .. }) => {
+            "; the option `allowInsecure` permits it"
+        }
+        qtesla_hybrid::Error::Core(PassphraseRequired) => "; give it as the option `password`",
+        qtesla_hybrid::Error::Core(AmbiguousKey { .. }) => "; name one with the option `algorithm`",
+        _ => "",
     }
 }
 

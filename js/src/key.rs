@@ -23,6 +23,7 @@ struct AlgorithmFacts {
     name: &'static str,
     status: String,
     status_reason: &'static str,
+    needs_opt_in: bool,
 }
 
 #[derive(Serialize)]
@@ -147,7 +148,13 @@ impl NativeKey {
 impl AlgorithmFacts {
     fn of(algorithm: Algorithm) -> Self {
         let status = algorithm.status().map_or("standard".into(), |status| status.to_string());
-        Self { name: algorithm.name(), status, status_reason: algorithm.status_reason() }
+        let needs_opt_in = algorithm.check_permitted(&Config::new()).is_err();
+        Self {
+            name: algorithm.name(),
+            status,
+            status_reason: algorithm.status_reason(),
+            needs_opt_in,
+        }
     }
 }
 

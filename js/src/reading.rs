@@ -33,7 +33,7 @@ impl Pieces {
         Ok(())
     }
 
-    pub async fn digest(&self, mut hasher: MessageHasher<'_>) -> Result<MessageDigest> {
+    pub async fn digest(&self, mut hasher: MessageHasher) -> Result<MessageDigest> {
         self.for_each(|piece| Ok(hasher.update(piece)?)).await?;
         Ok(hasher.finish())
     }
@@ -52,7 +52,7 @@ impl Pieces {
 pub fn hasher<'a>(
     keys: impl IntoIterator<Item = &'a Key>,
     context: Option<&[u8]>,
-) -> Result<MessageHasher<'a>> {
+) -> Result<MessageHasher> {
     Ok(match context {
         Some(context) => MessageHasher::with_context(keys, context)?,
         None => MessageHasher::new(keys),

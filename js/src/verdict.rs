@@ -64,8 +64,7 @@ impl Problem {
     fn of(Objection { key, file, fault, other_makers, .. }: &Objection) -> Self {
         let algorithm = key.algorithm();
         let (fault, mut cause) = match fault {
-            Fault::Missing => ("missing", "the signature is missing".into()),
-            Fault::Taken => ("missing", "the only signature there is another key's".into()),
+            Fault::Missing | Fault::Taken => ("missing", "the signature is missing".into()),
             Fault::Invalid => ("invalid", "the signature does not verify".into()),
             Fault::Form(form) => ("malformed", format!("the signature is {form}")),
             Fault::Length(_) => {
@@ -78,11 +77,12 @@ impl Problem {
                     .into(),
             ),
         };
-        if !other_makers.is_empty() {
+        if fault != "missing" && !other_makers.is_empty() {
             let makers = Vec::from_iter(other_makers.iter().map(Algorithm::name)).join(" or ");
             cause += &format!("; its length is that of {makers}, so this may be the wrong key");
         }
-        let file = file.as_ref().map(|file| file.display().to_string());
+        let file =
+            file.as_ref().filter(|_| fault != "missing").map(|file| file.display().to_string());
         Self { fingerprint: key.fingerprint().to_string(), file, fault, cause }
     }
 }

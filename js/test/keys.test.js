@@ -14,8 +14,11 @@ for (const { name, status } of await algorithms()) {
   test(`${name} signs, and its keys survive their files`, async () => {
     const isGated = ["experimental", "withdrawn", "broken"].includes(status);
     if (isGated) await assert.rejects(PrivateKey.generate(name), cause(new RegExp(status)));
-    const options = { algorithm: name, allowInsecure: isGated, verifyAfterSigning: true };
-    const made = await PrivateKey.generate(name, options);
+    const options = { algorithm: name, allowInsecure: isGated };
+    const made = await PrivateKey.generate(name, {
+      allowInsecure: isGated,
+      verifyAfterSigning: true,
+    });
     const signer = await PrivateKey.load(await made.export("der"), options);
     const verifier = await PublicKey.load(await made.publicKey().export(), options);
     const signature = await signer.sign("one");
@@ -79,6 +82,19 @@ test("an argument of the wrong type is a TypeError", async () => {
   await assert.rejects(PublicKey.load(7), TypeError);
   await assert.rejects(PublicKey.load(await key.export(), { algorithm: 7 }), TypeError);
   await assert.rejects(secret.export({ password: "would be ignored" }), TypeError);
+});
+
+test("an option that would be ignored is refused", async () => {
+  for (const options of [{ passphrase: "x" }, { password: undefined }, "x", new Uint8Array(1)]) {
+    await assert.rejects(secret.export("pem", options), TypeError);
+  }
+  await assert.rejects(secret.sign("m", "a context"), TypeError);
+});
+
+test("a stream that has ended is not taken for the empty message", async () => {
+  const stream = Readable.from([Buffer.from("once")]);
+  await secret.sign(stream);
+  await assert.rejects(secret.sign(stream), { name: "TypeError", message: /already been read/ });
 });
 
 test("a bad key gives its cause, and the module goes on working", async () => {

@@ -85,6 +85,7 @@ test("names that cannot be told apart, or that leave the folder, are refused", a
     cause(/two files/),
   );
   await assert.rejects(verifyRelease({ ...release, "../up": "" }, policy), cause(/climb/));
+  await assert.rejects(verifyRelease(release, policy, { manifest: "SUMS" }), TypeError);
   await assert.rejects(verifyRelease({}, policy), cause(/no files/));
   await assert.rejects(verifyRelease(release, policy, { list: "OTHER" }), cause(/not among/));
 });

@@ -63,3 +63,14 @@ test("the stored list verifies under the stored policy", async () => {
   const report = await verifyRelease(files, policy, { list: "SHA256SUMS", strict: false });
   assert.equal(report.files.find(({ name }) => name === "message.txt").outcome, "ok");
 });
+
+test("Open Quantum Safe's signatures verify under its certificates", async () => {
+  for (const release of ["2019-10", "2020-08"]) {
+    for (const name of ["qteslapi", "qteslapiii", "p256_qteslapi", "p384_qteslapiii"]) {
+      const [key, signature] = ["crt", "sig"].map((ending) =>
+        vector(`oqs/${release}/${name}.${ending}`),
+      );
+      await PublicKey.verifyOnce(key, signature, vector("oqs/message.txt"));
+    }
+  }
+});

@@ -18,6 +18,7 @@ __all__ = [
     "ReleaseError",
     "load_private_key",
     "load_public_key",
+    "oqs_hybrids",
     "parameter_sets",
     "sign_release",
     "standard_schemes",
@@ -191,6 +192,7 @@ def verify_release(
     threads: int = 0,
 ) -> Report: ...
 def parameter_sets() -> list[ParameterSet]: ...
+def oqs_hybrids() -> list[ParameterSet]: ...
 def standard_schemes() -> list[ParameterSet]: ...
 def load_public_key(
     encoding: _Encoding, data: Buffer, params: _Params, allow_insecure: bool

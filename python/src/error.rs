@@ -58,8 +58,10 @@ fn explain(error: &Error) -> String {
         Error::Core(qtesla::Error::NoIdentifier) => "use the encoding 'raw'".into(),
         Error::Core(qtesla::Error::PassphraseRequired) => "pass password=".into(),
         Error::Core(qtesla::Error::UnknownSet { .. }) => {
-            let names = Vec::from_iter(Algorithm::standards().map(|scheme| scheme.name()));
-            format!("the standard schemes are {}", names.join(", "))
+            let names = Vec::from_iter(
+                Algorithm::standards().chain(Algorithm::oqs_hybrids()).map(|scheme| scheme.name()),
+            );
+            format!("the other schemes are {}", names.join(", "))
         }
         Error::BareKey { scheme, .. } => format!("if it is that key, pass params='{scheme}'"),
         Error::RawUnsupported => "use the encoding 'pem' or 'der'".into(),

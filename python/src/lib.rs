@@ -24,7 +24,7 @@ mod _native {
     use crate::{
         error::{InvalidSignature, ReleaseError},
         keyfile::{load_private_key, load_public_key},
-        params::{ParameterSet, parameter_sets, standard_schemes},
+        params::{ParameterSet, oqs_hybrids, parameter_sets, standard_schemes},
         policy::Policy,
         private_key::PrivateKey,
         public_key::PublicKey,

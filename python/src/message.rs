@@ -27,8 +27,8 @@ pub struct KeyUse<'a> {
 }
 
 /// A message of which some pieces have come.
-pub struct Hasher<'a> {
-    hasher: MessageHasher<'a>,
+pub struct Hasher {
+    hasher: MessageHasher,
     stack: Stack,
     len: usize,
 }
@@ -44,7 +44,7 @@ impl<'a> KeyUse<'a> {
         Self { key, context: None }
     }
 
-    pub fn hasher(&self) -> MessageHasher<'a> {
+    pub fn hasher(&self) -> MessageHasher {
         match &self.context {
             Some(context) => MessageHasher::with_context([self.key], context).expect("it fits"),
             None => MessageHasher::new([self.key]),
@@ -69,8 +69,8 @@ pub fn context_for<'a>(
     Ok(Some(context))
 }
 
-impl<'a> Hasher<'a> {
-    pub fn new(used: &KeyUse<'a>) -> Self {
+impl Hasher {
+    pub fn new(used: &KeyUse<'_>) -> Self {
         let stack = Stack::of(used.key);
         Self { hasher: stack.run(|| used.hasher()), stack, len: 0 }
     }

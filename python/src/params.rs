@@ -13,7 +13,7 @@ use crate::error::{exception, wrong_type};
 /// One member of the qTESLA family, or a standard scheme such as ML-DSA-65.
 ///
 /// Names match in any case, and with `-` or `_`. What describes only qTESLA raises AttributeError
-/// for a standard scheme.
+/// for a standard scheme or a hybrid.
 #[pyclass(module = "qtesla", frozen, eq, hash)]
 #[derive(PartialEq)]
 pub struct ParameterSet(pub Algorithm);
@@ -24,10 +24,16 @@ pub fn parameter_sets() -> Vec<ParameterSet> {
     qtesla::ParameterSet::all().iter().map(|&set| ParameterSet(set.into())).collect()
 }
 
-/// Every other scheme whose keys work.
+/// ML-DSA, ECDSA and Ed25519.
 #[pyfunction]
 pub fn standard_schemes() -> Vec<ParameterSet> {
     Algorithm::standards().map(ParameterSet).collect()
+}
+
+/// Open Quantum Safe's hybrids of ECDSA and qTESLA.
+#[pyfunction]
+pub fn oqs_hybrids() -> Vec<ParameterSet> {
+    Algorithm::oqs_hybrids().map(ParameterSet).collect()
 }
 
 /// The value of a `params` argument.
@@ -65,16 +71,17 @@ impl ParameterSet {
         self.0.name()
     }
 
-    /// Whether this is a standard scheme, and not qTESLA.
+    /// Whether this is a standard scheme, and neither qTESLA nor a hybrid.
     #[getter]
     fn is_standard(&self) -> bool {
-        self.0.parameter_set().is_none()
+        self.0.qtesla_half().is_none()
     }
 
-    /// `recommended`, `superseded`, `experimental`, `withdrawn` or `broken`.
+    /// `recommended`, `superseded`, `experimental`, `withdrawn` or `broken`. A hybrid has its qTESLA half's.
     #[getter]
     fn status(&self) -> PyResult<String> {
-        Ok(self.qtesla("status")?.status().to_string())
+        let set = self.0.qtesla_half().map_or_else(|| self.qtesla("status"), Ok)?;
+        Ok(set.status().to_string())
     }
 
     /// Why a set has its status, or where a standard scheme is specified.
@@ -85,8 +92,8 @@ impl ParameterSet {
 
     /// The identifier that key files carry, or None for a custom set.
     #[getter]
-    fn oid(&self) -> PyResult<Option<&'static str>> {
-        Ok(self.qtesla("oid")?.oid())
+    fn oid(&self) -> Option<String> {
+        self.0.oid()
     }
 
     /// Whether making keys, signing and verifying need `allow_insecure=True`.
@@ -159,7 +166,7 @@ impl ParameterSet {
 
     fn qtesla(&self, attribute: &str) -> PyResult<qtesla::ParameterSet> {
         self.0.parameter_set().ok_or_else(|| {
-            let cause = format!("{} is a standard scheme, and only qTESLA sets have", self.0);
+            let cause = format!("{} is not a qTESLA set, and only those have", self.0);
             PyAttributeError::new_err(format!("{cause} the attribute '{attribute}'"))
         })
     }

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use qtesla::keyfile::Key as CoreKey;
 use qtesla::{SysRng, VerifyingKey, Workspace};
-use qtesla_hybrid::{Algorithm, MessageDigest, Result};
+use qtesla_hybrid::{Algorithm, Key, MessageDigest, Result};
 
 use crate::buffer::Bytes;
 use crate::error::{InvalidSignature, exception, round2_option};
@@ -76,9 +76,17 @@ pub fn sign_all(used: &KeyUse<'_>, messages: &[Message]) -> Result<Vec<Vec<u8>>>
 
 fn verify_one(used: &KeyUse<'_>, signature: &[u8], message: &Message) -> Result<Verdict> {
     let Some(key) = used.key.as_qtesla().map(CoreKey::verifying_key) else {
-        let check = |digest: &_| used.key.verify_batch(&[(digest, signature)]).remove(0);
-        let is_valid = holds(with_digest(used, message, check))?;
-        return Ok(if is_valid { Verdict::Valid } else { Verdict::Invalid });
+        let check = |digest: &_| {
+            let accepts = |key: &Key| holds(key.verify_batch(&[(digest, signature)]).remove(0));
+            if accepts(used.key)? {
+                return Ok(Verdict::Valid);
+            }
+            Ok(match used.key.as_round2() {
+                Some(older) if accepts(&older)? => Verdict::Round2(older.algorithm()),
+                _ => Verdict::Invalid,
+            })
+        };
+        return with_digest(used, message, check);
     };
     let digest = core_digest(used, key, message)?;
     if holds(WORKSPACE.with_borrow_mut(|space| Ok(key.verify_digest(&digest, signature, space)?)))?
@@ -98,7 +106,12 @@ pub fn verify_all(
     let Some(key) = used.key.as_qtesla().map(CoreKey::verifying_key) else {
         let verdicts =
             pairs.iter().map(|(signature, message)| verify_one(used, signature, message));
-        return verdicts.map(|verdict| Ok(matches!(verdict?, Verdict::Valid))).collect();
+        let passes = |verdict| match verdict {
+            Verdict::Valid => true,
+            Verdict::Round2(_) => accepts_round2,
+            Verdict::Invalid => false,
+        };
+        return verdicts.map(|verdict| verdict.map(passes)).collect();
     };
     let hashed = pairs.iter().map(|(bytes, data)| Ok((core_digest(used, key, data)?, &**bytes)));
     let hashed = hashed.collect::<Result<Vec<_>>>()?;

@@ -9,7 +9,7 @@ pub struct Stack(usize);
 
 impl Stack {
     const QTESLA: Self = Self(192 << 10);
-    /// The standard schemes wipe 768 KiB. So this is also for a key that has not been read yet.
+    /// ML-DSA and Ed25519 wipe 768 KiB. So this is also for a key that has not been read yet.
     pub const ANY: Self = Self(1 << 20);
 
     pub fn of(key: &Key) -> Self {

@@ -56,7 +56,7 @@ impl MessageVerifier {
 pub struct Stream(Mutex<State>);
 
 enum State {
-    Open(Open),
+    Open(Box<Open>),
     /// An update has the message.
     Busy,
     /// A piece is missing, so what is left must not pass for the message.
@@ -64,30 +64,21 @@ enum State {
     Ended,
 }
 
-type Unfinished<'a> = Option<Hasher<'a>>;
-
-self_cell::self_cell!(
-    struct Open {
-        owner: Key,
-        #[not_covariant]
-        dependent: Unfinished,
-    }
-);
+struct Open {
+    key: Key,
+    hasher: Hasher,
+}
 
 impl Stream {
     pub fn new(key: &Key, context: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
         admit(key)?;
-        let open = Open::try_new(key.clone(), |key| {
-            KeyUse::new(key, context).map(|used| Some(Hasher::new(&used)))
-        })?;
-        Ok(Self(Mutex::new(State::Open(open))))
+        let hasher = Hasher::new(&KeyUse::new(key, context)?);
+        Ok(Self(Mutex::new(State::Open(Open { key: key.clone(), hasher }.into()))))
     }
 
     fn update(&self, data: &Bound<'_, PyAny>) -> PyResult<()> {
         let mut open = self.take(State::Busy)?;
-        let result = open.with_dependent_mut(|_, hasher| {
-            hasher.as_mut().expect("it is open").update("data", data).map(drop)
-        });
+        let result = open.hasher.update("data", data).map(drop);
         let mut state = self.state();
         let is_whole = result.is_ok() && matches!(*state, State::Busy);
         *state = if is_whole { State::Open(open) } else { State::Spoilt };
@@ -95,12 +86,11 @@ impl Stream {
     }
 
     fn finish(&self) -> PyResult<(Key, Message)> {
-        let mut open = self.take(State::Ended)?;
-        let message = open.with_dependent_mut(|_, hasher| hasher.take().map(Hasher::finish));
-        Ok((open.into_owner(), message.expect("it was open")))
+        let Open { key, hasher } = *self.take(State::Ended)?;
+        Ok((key, hasher.finish()))
     }
 
-    fn take(&self, next: State) -> PyResult<Open> {
+    fn take(&self, next: State) -> PyResult<Box<Open>> {
         let mut state = self.state();
         let (kept, error) = match mem::replace(&mut *state, next) {
             State::Open(open) => return Ok(open),

@@ -24,7 +24,7 @@ def test_a_standard_scheme_gives_its_facts():
     assert not qtesla.ParameterSet("qTESLA-p-I").is_standard
     with pytest.raises(AttributeError, match="only qTESLA sets have the attribute 'bounds'"):
         _ = scheme.bounds
-    with pytest.raises(ValueError, match="the standard schemes are ML-DSA-44, "):
+    with pytest.raises(ValueError, match="the other schemes are ML-DSA-44, "):
         qtesla.PrivateKey.generate("ML-DSA-66")
 
 
@@ -141,3 +141,28 @@ def test_round_2_is_accepted_only_where_a_call_asks(stored):
         public.verify(old, message)
     with pytest.raises(qtesla.InvalidSignature):
         public.verify(old, b"other", accept_round2=True)
+
+
+@pytest.mark.parametrize(("release", "ending"), [("2020-08", ""), ("2019-10", "-r2")])
+def test_open_quantum_safe_s_hybrids(release, ending):
+    vectors = Path(__file__).parents[2] / "vectors/oqs"
+    key = qtesla.load_pem_private_key((vectors / release / "p256_qteslapi.key").read_bytes())
+    assert key.params in qtesla.oqs_hybrids()
+    assert (key.params.name, key.params.is_standard) == (f"p256_qteslapi{ending}", False)
+    assert key.params.status == ("superseded" if ending else "recommended")
+    public = pickle.loads(pickle.dumps(key.public_key()))
+    signature = (vectors / release / "p256_qteslapi.sig").read_bytes()
+    public.verify_file(signature, vectors / "message.txt")
+    assert public.verify_batch([(key.sign(b"one"), b"one"), (signature, b"one")]) == [True, False]
+
+
+def test_a_hybrid_s_round_2_signature_is_explained_and_accepted_only_on_request():
+    old = qtesla.PrivateKey.generate("p256_qteslapi-r2")
+    der = old.public_key().public_bytes("der")
+    public = qtesla.load_der_public_key(der.replace(bytes([89, 2, 2, 2]), bytes([89, 2, 2, 11]), 1))
+    signature = old.sign(b"one")
+    with pytest.raises(qtesla.InvalidSignature, match="p256_qteslapi-r2"):
+        public.verify(signature, b"one")
+    public.verify(signature, b"one", accept_round2=True)
+    assert not public.verify_batch([(signature, b"one")])
+    assert public.verify_batch([(signature, b"one")], accept_round2=True)

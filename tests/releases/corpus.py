@@ -72,6 +72,7 @@ def unchanged(_):
 
 
 DECOMPOSED = unicodedata.normalize("NFD", GUIDE)
+BACKSLASHED = GUIDE.replace("/", "\\")
 ALL_MISSING = dict.fromkeys(FILES, "missing")
 CASES = {
     "as signed": Case(unchanged, {}),
@@ -84,6 +85,9 @@ CASES = {
     "a partial download": Case(remove(GUIDE), {GUIDE: None}, ignore_missing=True),
     "a partial download of nothing": Case(remove(*FILES), "list", ignore_missing=True),
     "a renamed file": Case(rename("app.tar", "b"), {"app.tar": "missing", "b": "unlisted"}),
+    "a backslash for a slash": Case(
+        rename(GUIDE, BACKSLASHED), {GUIDE: "missing", BACKSLASHED: "unlisted"}
+    ),
     "a decomposed accent": Case(
         rename(GUIDE, DECOMPOSED), {GUIDE: "missing", DECOMPOSED: "unlisted"}
     ),

@@ -10,6 +10,7 @@ use x509_cert::ext::Extension;
 use x509_cert::ext::pkix::KeyUsage;
 
 use crate::algorithm::Algorithm;
+use crate::oqs::HYBRIDS;
 
 /// What an X.509 certificate states. None of it is checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +51,8 @@ fn algorithm_name(oid: ObjectIdentifier) -> String {
     let qtesla = ParameterSet::with_oid(&dotted).map(|set| set.name());
     let ml_dsa = ML_DSA.iter().find(|(known, _)| *known == oid).map(|(_, scheme)| scheme.name());
     let standard = DB.by_oid(&oid).map(|name| name.trim_start_matches("id-"));
-    qtesla.or(ml_dsa).or(standard).map_or(dotted, String::from)
+    let hybrid = HYBRIDS.iter().find(|hybrid| hybrid.oid == oid).map(|hybrid| hybrid.name);
+    qtesla.or(hybrid).or(ml_dsa).or(standard).map_or(dotted, String::from)
 }
 
 /// Whether the key usage (RFC 5280, 4.2.1.3) covers signatures on data, as it does when absent.

@@ -51,6 +51,15 @@ pub enum Error {
         /// Whether some signatures have that length too.
         is_signature: bool,
     },
+    /// A hybrid's key does not divide into its two halves.
+    #[error("the {scheme} {kind} key is damaged: its halves have the wrong lengths")]
+    #[non_exhaustive]
+    HybridLayout {
+        /// The hybrid's name.
+        scheme: &'static str,
+        /// Public or secret.
+        kind: qtesla::KeyKind,
+    },
     /// A secret key is not one of its scheme.
     #[error("the secret key is damaged")]
     InvalidSecretKey,
@@ -65,10 +74,10 @@ pub enum Error {
         cause: &'static str,
     },
     /// The scheme does not derive its keys from seeds.
-    #[error("ECDSA keys have no seed")]
+    #[error("ECDSA keys have no seed, and nor have hybrids of ECDSA")]
     SeedUnsupported,
     /// A standard scheme's key was to be written raw.
-    #[error("only qTESLA keys can be raw")]
+    #[error("only qTESLA keys can be raw, and not those of a hybrid or another scheme")]
     RawUnsupported,
     /// A standard scheme was given the randomness to sign with.
     #[error("only qTESLA keys sign with given randomness")]

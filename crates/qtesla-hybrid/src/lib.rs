@@ -1,7 +1,8 @@
 //! One key type over qTESLA, ML-DSA, ECDSA and Ed25519, with trust policies and checksum lists.
 //!
-//! There is no combined format: each key makes its own standard, detached signature. A verifier
-//! that demands all of them forces a forger to break every scheme.
+//! We define no combined format: each key makes its own standard, detached signature. A verifier
+//! that demands all of them forces a forger to break every scheme. The one exception is the format of
+//! Open Quantum Safe's [hybrids](Algorithm::oqs_hybrids), for the files and peers that have it.
 //!
 //! ```
 //! use qtesla_hybrid::qtesla::{Config, ParameterSet, keyfile::Format};
@@ -23,7 +24,7 @@
 //! here reads a file; the crate `qtesla-release` does. Without the default feature `threads`, every
 //! call runs on its caller's thread.
 //!
-//! A call on a secret key of a standard scheme wipes 768 KiB of stack, so its thread needs 1 MiB.
+//! A call on a secret key of ML-DSA or Ed25519 wipes 768 KiB of stack, so its thread needs 1 MiB.
 
 mod algorithm;
 mod certificate;
@@ -31,6 +32,7 @@ mod error;
 mod key;
 mod list;
 mod message;
+mod oqs;
 mod policy;
 mod reader;
 mod signature_file;

@@ -5,7 +5,7 @@ use qtesla::keyfile::Fingerprint;
 
 use crate::algorithm::Algorithm;
 use crate::error::{Error, Result};
-use crate::key::{Inner, Key};
+use crate::key::Key;
 use crate::standard;
 
 /// The longest message for Ed25519, which needs all of it in memory.
@@ -14,10 +14,11 @@ const WHOLE_LIMIT: usize = 1 << 30;
 /// Hashes a message that arrives in pieces, for several keys, so that all see the same bytes.
 ///
 /// These are the schemes' own hashes: a signature equals that of the whole message.
-pub struct MessageHasher<'a> {
+#[derive(Clone)]
+pub struct MessageHasher {
     /// All keys of one set hash alike, so they share a hasher.
     qtesla: Vec<(ParameterSet, Vec<Fingerprint>, qtesla::MessageHasher)>,
-    standard: Vec<(Fingerprint, Box<dyn standard::Hasher + 'a>)>,
+    standard: Vec<(Fingerprint, Box<dyn standard::Hasher>)>,
     whole: Option<Vec<u8>>,
 }
 
@@ -28,14 +29,17 @@ pub struct MessageDigest {
     whole: Option<Vec<u8>>,
 }
 
-impl<'a> MessageHasher<'a> {
+impl MessageHasher {
     /// An empty message for `keys`. Either half of a pair stands for both.
-    pub fn new(keys: impl IntoIterator<Item = &'a Key>) -> Self {
+    pub fn new<'a>(keys: impl IntoIterator<Item = &'a Key>) -> Self {
         Self::start(keys, &[])
     }
 
     /// The same under a context string of FIPS 204. Every key must be ML-DSA's.
-    pub fn with_context(keys: impl IntoIterator<Item = &'a Key>, context: &[u8]) -> Result<Self> {
+    pub fn with_context<'a>(
+        keys: impl IntoIterator<Item = &'a Key>,
+        context: &[u8],
+    ) -> Result<Self> {
         const ML_DSA: [Algorithm; 3] =
             [Algorithm::ML_DSA_44, Algorithm::ML_DSA_65, Algorithm::ML_DSA_87];
         let keys = Vec::from_iter(keys);
@@ -46,22 +50,21 @@ impl<'a> MessageHasher<'a> {
         Ok(Self::start(keys, context))
     }
 
-    fn start(keys: impl IntoIterator<Item = &'a Key>, context: &[u8]) -> Self {
+    fn start<'a>(keys: impl IntoIterator<Item = &'a Key>, context: &[u8]) -> Self {
         let mut all = Self { qtesla: Vec::new(), standard: Vec::new(), whole: None };
         for key in keys {
             let owner = key.fingerprint();
-            match &key.inner {
-                Inner::Qtesla(key) => {
-                    let key = key.verifying_key();
-                    match all.qtesla.iter_mut().find(|(set, ..)| *set == key.parameter_set()) {
-                        Some((_, owners, _)) => owners.push(owner),
-                        None => all.qtesla.push((key.parameter_set(), vec![owner], key.hasher())),
-                    }
+            let (standard, qtesla) = key.halves();
+            if let Some(key) = qtesla.map(|key| key.verifying_key()) {
+                match all.qtesla.iter_mut().find(|(set, ..)| *set == key.parameter_set()) {
+                    Some((_, owners, _)) => owners.push(owner),
+                    None => all.qtesla.push((key.parameter_set(), vec![owner], key.hasher())),
                 }
-                Inner::Standard(key) => match key.verifier.hasher(context) {
-                    Some(hasher) => all.standard.push((owner, hasher)),
-                    None => all.whole = Some(Vec::new()),
-                },
+            }
+            match standard.map(|key| key.verifier.clone().hasher(context)) {
+                Some(Some(hasher)) => all.standard.push((owner, hasher)),
+                Some(None) => all.whole = Some(Vec::new()),
+                None => {}
             }
         }
         all
@@ -88,10 +91,9 @@ impl<'a> MessageHasher<'a> {
 
     /// Appends each piece to its own message. qTESLA's hashes run side by side, which is several
     /// times faster. After an error, no key has seen any piece.
-    pub fn update_each<'b>(pieces: impl IntoIterator<Item = (&'b mut Self, &'b [u8])>) -> Result<()>
-    where
-        'a: 'b,
-    {
+    pub fn update_each<'a>(
+        pieces: impl IntoIterator<Item = (&'a mut Self, &'a [u8])>,
+    ) -> Result<()> {
         let mut pieces = Vec::from_iter(pieces);
         pieces.iter_mut().try_for_each(|(all, piece)| all.reserve(piece.len() as u64))?;
         let mut together = Vec::new();

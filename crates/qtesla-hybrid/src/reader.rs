@@ -9,6 +9,7 @@ use crate::algorithm::{Algorithm, Family};
 use crate::certificate::{settings_allow_signing, usage_allows_signing};
 use crate::error::{Error, Result};
 use crate::key::Key;
+use crate::oqs::Hybrid;
 use crate::standard::{Scheme, ml_dsa};
 
 /// Opens PKCS#8, SEC 1, SubjectPublicKeyInfo and X.509 certificates, in PEM or DER, and raw qTESLA keys.
@@ -24,6 +25,7 @@ pub struct Reader<'a> {
 pub struct KeyFile<'a> {
     config: &'a Config,
     envelope: Envelope,
+    named: Option<Algorithm>,
     /// A likelier cause than damage, should the bytes be no raw qTESLA key.
     if_no_key: Option<Error>,
 }
@@ -40,7 +42,8 @@ impl<'a> Reader<'a> {
         self.algorithm(set.into())
     }
 
-    /// The same for a qTESLA set. With a standard scheme, its keys are also read as bare bytes.
+    /// The same for a qTESLA set. With a standard scheme, its keys are also read as bare bytes. With
+    /// a round-2 hybrid, a public key under the final hybrid's identifier is read as that.
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
         Self { named: Some(algorithm), ..self }
     }
@@ -61,13 +64,13 @@ impl<'a> Reader<'a> {
             let wrapped = scheme.wrapped(kind, file);
             let mut envelope = open(&wrapped)?;
             envelope.format = Format::Raw;
-            return Ok(KeyFile { config, envelope, if_no_key: None });
+            return Ok(KeyFile { config, named: self.named, envelope, if_no_key: None });
         }
         let is_signature = !Algorithm::makers(file).is_empty();
         let if_no_key =
             bare.map(|(scheme, kind)| Error::BareKey { scheme: scheme.name, kind, is_signature });
         match open(file) {
-            Ok(envelope) => Ok(KeyFile { config, envelope, if_no_key }),
+            Ok(envelope) => Ok(KeyFile { config, named: self.named, envelope, if_no_key }),
             Err(error) => Err(if_no_key.unwrap_or(error.into())),
         }
     }
@@ -94,7 +97,7 @@ impl<'a> Reader<'a> {
             return vec![self.open(file)];
         }
         let opened = |envelope: qtesla::Result<_>| {
-            Ok(KeyFile { config, envelope: envelope?, if_no_key: None })
+            Ok(KeyFile { config, named: self.named, envelope: envelope?, if_no_key: None })
         };
         all.into_iter().map(opened).collect()
     }
@@ -201,6 +204,20 @@ impl KeyFile<'_> {
         {
             self.envelope.check_kind(KeyKind::Secret)?;
             scheme.read_secret(info, self.config).map(Key::standard)
+        } else if let Contents::Public(info) = &contents
+            && let Some(hybrid) = Hybrid::of(&info.algorithm)
+        {
+            self.envelope.check_kind(KeyKind::Public)?;
+            // A public key does not show its revision, so it is the final one unless it is named.
+            let older =
+                hybrid.round2().filter(|&it| self.named == Some(Algorithm(Family::Oqs(it))));
+            let raw = info.subject_public_key.as_bytes().unwrap_or_default();
+            older.unwrap_or(hybrid).public_from_raw(raw, self.config).map(Key::oqs)
+        } else if let Contents::Secret(info) = &contents
+            && let Some(hybrid) = Hybrid::of(&info.algorithm)
+        {
+            self.envelope.check_kind(KeyKind::Secret)?;
+            hybrid.read_secret(info, self.config).map(Key::oqs)
         } else {
             match &contents {
                 Contents::Public(info) => Scheme::check_curve(&info.algorithm)?,

@@ -1,7 +1,10 @@
 //! Detached signatures, and what their files are called.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fmt;
+
+use qtesla::keyfile::Fingerprint;
 
 use crate::algorithm::Algorithm;
 use crate::key::Key;
@@ -27,8 +30,19 @@ pub struct SignatureFile {
 impl Key {
     /// The short form of the key's fingerprint.
     pub fn id(&self) -> KeyId {
-        let first = self.fingerprint().as_bytes().first_chunk().copied();
-        KeyId(u64::from_be_bytes(first.expect("a fingerprint has 32 bytes")))
+        KeyId::of(self.fingerprint())
+    }
+
+    /// That, and for a hybrid those of its halves.
+    pub(crate) fn ids(&self) -> BTreeSet<KeyId> {
+        self.lone_fingerprints().into_iter().map(KeyId::of).chain([self.id()]).collect()
+    }
+}
+
+impl KeyId {
+    fn of(fingerprint: Fingerprint) -> Self {
+        let first = fingerprint.as_bytes().first_chunk().copied();
+        Self(u64::from_be_bytes(first.expect("a fingerprint has 32 bytes")))
     }
 }
 

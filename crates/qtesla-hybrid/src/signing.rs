@@ -1,12 +1,18 @@
 //! Signing and verifying.
 
+use std::iter::zip;
 use std::sync::Mutex;
 
-use qtesla::{Config, SysRng, Workspace};
+use qtesla::{Config, SysRng, Workspace, keyfile};
 
 use crate::error::{Error, Result};
 use crate::key::{Inner, Key, secret_half};
 use crate::message::{MessageDigest, MessageHasher};
+use crate::oqs;
+use crate::standard::StandardKey;
+
+/// A hashed message, and a signature.
+type Item<'a> = (&'a MessageDigest, &'a [u8]);
 
 impl Key {
     /// Signs `message`. All schemes but Ed25519 hedge with the operating system's randomness.
@@ -49,33 +55,64 @@ impl Key {
 
     fn try_sign_batch(&self, digests: &[&MessageDigest]) -> Result<Vec<Result<Vec<u8>>>> {
         match &self.inner {
-            Inner::Standard(key) => {
-                let inputs = try_map(digests, |digest| digest.for_standard(self))?;
-                Ok(spread(&key.config, &inputs, |input| key.sign(input)))
-            }
-            Inner::Qtesla(key) => {
-                let key = secret_half(key)?;
-                let digests = try_map(digests, |digest| digest.for_qtesla(self))?;
-                let signatures = key.sign_batch(&digests, &mut SysRng);
-                Ok(signatures.into_iter().map(|signature| Ok(signature?.to_vec())).collect())
+            Inner::Standard(key) => self.sign_standard(key, digests),
+            Inner::Qtesla(key) => self.sign_qtesla(key, digests),
+            Inner::Oqs(pair) => {
+                let ecdsa = self.sign_standard(&pair.ecdsa, digests)?;
+                let halves = zip(ecdsa, self.sign_qtesla(&pair.qtesla, digests)?);
+                Ok(halves.map(|(ecdsa, qtesla)| Ok(oqs::join(&ecdsa?, &[&qtesla?]))).collect())
             }
         }
     }
 
-    fn try_verify_batch(&self, items: &[(&MessageDigest, &[u8])]) -> Result<Vec<Result<()>>> {
+    fn try_verify_batch(&self, items: &[Item<'_>]) -> Result<Vec<Result<()>>> {
         match &self.inner {
-            Inner::Standard(key) => {
-                let items =
-                    try_map(items, |(digest, bytes)| Ok((digest.for_standard(self)?, *bytes)))?;
-                Ok(spread(&key.config, &items, |(input, signature)| key.verify(input, signature)))
-            }
-            Inner::Qtesla(key) => {
-                let items =
-                    try_map(items, |(digest, bytes)| Ok((digest.for_qtesla(self)?, *bytes)))?;
-                let verdicts = key.verifying_key().verify_batch(&items);
-                Ok(verdicts.into_iter().map(|verdict| Ok(verdict?)).collect())
+            Inner::Standard(key) => self.verify_standard(key, items),
+            Inner::Qtesla(key) => self.verify_qtesla(key, items),
+            Inner::Oqs(pair) => {
+                // What does not divide gives two empty halves, and both are refused.
+                let halves = items.iter().map(|&(digest, signature)| {
+                    let [ecdsa, qtesla] =
+                        pair.hybrid.split_signature(signature).unwrap_or_default();
+                    ((digest, ecdsa), (digest, qtesla))
+                });
+                let (ecdsa, qtesla): (Vec<_>, Vec<_>) = halves.unzip();
+                let ecdsa = self.verify_standard(&pair.ecdsa, &ecdsa)?;
+                let verdicts = zip(ecdsa, self.verify_qtesla(&pair.qtesla, &qtesla)?);
+                Ok(verdicts.map(|(ecdsa, qtesla)| ecdsa.and(qtesla)).collect())
             }
         }
+    }
+
+    fn sign_standard(
+        &self,
+        key: &StandardKey,
+        digests: &[&MessageDigest],
+    ) -> Result<Vec<Result<Vec<u8>>>> {
+        let inputs = try_map(digests, |digest| digest.for_standard(self))?;
+        Ok(spread(&key.config, &inputs, |input| key.sign(input)))
+    }
+
+    fn sign_qtesla(
+        &self,
+        key: &keyfile::Key,
+        digests: &[&MessageDigest],
+    ) -> Result<Vec<Result<Vec<u8>>>> {
+        let key = secret_half(key)?;
+        let signatures =
+            key.sign_batch(&try_map(digests, |digest| digest.for_qtesla(self))?, &mut SysRng);
+        Ok(signatures.into_iter().map(|signature| Ok(signature?.to_vec())).collect())
+    }
+
+    fn verify_standard(&self, key: &StandardKey, items: &[Item<'_>]) -> Result<Vec<Result<()>>> {
+        let items = try_map(items, |(digest, bytes)| Ok((digest.for_standard(self)?, *bytes)))?;
+        Ok(spread(&key.config, &items, |(input, signature)| key.verify(input, signature)))
+    }
+
+    fn verify_qtesla(&self, key: &keyfile::Key, items: &[Item<'_>]) -> Result<Vec<Result<()>>> {
+        let items = try_map(items, |(digest, bytes)| Ok((digest.for_qtesla(self)?, *bytes)))?;
+        let verdicts = key.verifying_key().verify_batch(&items);
+        Ok(verdicts.into_iter().map(|verdict| Ok(verdict?)).collect())
     }
 }
 

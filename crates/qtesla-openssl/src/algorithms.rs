@@ -3,27 +3,26 @@
 use std::ffi::{CStr, c_int};
 use std::iter::zip;
 
-use qtesla::ParameterSet;
-
 use crate::abi::constants::*;
 use crate::abi::{Host, Table};
 use crate::catalogue::{Catalogue, Offer};
-use crate::names::aliases;
+use crate::names::{aliases, sets};
 use crate::{decoder, encoder, keys, signature};
 
 /// OpenSSL does not tell a constructor which name it was fetched by, so each set needs functions
-/// of its own. Their constant is its index in [`ParameterSet::all`].
+/// of its own. Their constant is its index in [`sets`].
 macro_rules! for_each_set {
     ($($index:literal)*) => {
         [$((keys::functions::<$index>(), decoder::offers::<$index>())),*]
     };
 }
-const BY_SET: [(Table, [Offer; 2]); 17] = for_each_set!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
+const BY_SET: [(Table, [Offer; 2]); 21] =
+    for_each_set!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20);
 
 pub fn catalogue(host: &Host) -> Catalogue {
     const PLAIN: &CStr = c"provider=qtesla";
     let mut catalogue = Catalogue::default();
-    for (&set, (keys, decoders)) in zip(ParameterSet::all(), BY_SET) {
+    for (set, (keys, decoders)) in zip(sets(), BY_SET) {
         let offers: [(c_int, &[Offer]); 4] = [
             (OSSL_OP_KEYMGMT, &[(PLAIN, keys)]),
             (OSSL_OP_SIGNATURE, &[(PLAIN, signature::FUNCTIONS)]),
@@ -37,5 +36,5 @@ pub fn catalogue(host: &Host) -> Catalogue {
 
 #[test]
 fn every_set_has_its_functions() {
-    assert_eq!(BY_SET.len(), ParameterSet::all().len());
+    assert_eq!(BY_SET.len(), sets().count());
 }

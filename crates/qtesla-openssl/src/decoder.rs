@@ -2,10 +2,10 @@
 
 use std::ffi::c_int;
 
-use qtesla::keyfile::Reader;
 use qtesla::pkcs8::der::Decode;
 use qtesla::pkcs8::{ObjectIdentifier, PrivateKeyInfoRef};
 use qtesla::spki::SubjectPublicKeyInfoRef;
+use qtesla_hybrid::Reader;
 use zeroize::Zeroizing;
 
 use crate::abi::constants::*;
@@ -50,7 +50,7 @@ extern "C" fn decode<const SECRET: bool>(
 ) -> c_int {
     let context = empty.context;
     let is_ours = |oid: ObjectIdentifier| {
-        identifiers(empty.set).any(|(dotted, _)| ObjectIdentifier::new(dotted) == Ok(oid))
+        identifiers(empty.set).any(|(dotted, _)| ObjectIdentifier::new(&dotted) == Ok(oid))
     };
     let outcome = attempt(context.host, || {
         let der = read_sequence(&context.host, input);
@@ -58,7 +58,7 @@ extern "C" fn decode<const SECRET: bool>(
             return Ok(true);
         };
         // Its length can show a secret key to be of round 2, and so not of this decoder's set.
-        let object = KeyObject::holding(context, Reader::new(&context.config()).read(&der)?.key);
+        let object = KeyObject::holding(context, Reader::new(&context.config()).open(&der)?.key()?);
         let name = c_string(object.set.name());
         let description = [
             Param::int(OSSL_OBJECT_PARAM_TYPE, &OSSL_OBJECT_PKEY),

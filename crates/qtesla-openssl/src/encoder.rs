@@ -97,14 +97,14 @@ extern "C" fn encode<const SECRET: bool, const NEEDS_CIPHER: bool, const IS_PEM:
     encoder.context.run(|| {
         let object = own_key(object)?;
         let file = if !SECRET {
-            object.public()?.encode(format)?.into()
+            object.public()?.encode_public(format)?.into()
         } else if let Some(cipher) = encoder.cipher.clone()? {
-            let plain = object.secret()?.encode(Format::Der)?;
+            let plain = object.secret()?.encode_secret(Format::Der, None)?;
             encrypt_with(cipher, &plain, format, &prompt.ask(cookie)?, &mut SysRng)?
         } else if NEEDS_CIPHER {
             return Err(Reason::BadArgument.because("an EncryptedPrivateKeyInfo needs a cipher"));
         } else {
-            object.secret()?.encode(format)?
+            object.secret()?.encode_secret(format, None)?
         };
         encoder.context.host.write_all(output, &file)
     })
@@ -125,8 +125,8 @@ extern "C" fn describe(
         let kind = if selection.secret() && object.secret().is_ok() { "Private" } else { "Public" };
         let set = object.set;
         let fingerprint = object.public()?.fingerprint();
-        let text =
-            format!("{set} {kind}-Key:\nstatus: {}\nfingerprint: {fingerprint}\n", set.status());
+        let status = set.status().expect("each has a qTESLA half");
+        let text = format!("{set} {kind}-Key:\nstatus: {status}\nfingerprint: {fingerprint}\n");
         encoder.context.host.write_all(output, text.as_bytes())
     })
 }

@@ -70,3 +70,14 @@ impl From<Error> for Failure {
         reason.because(error.to_string())
     }
 }
+
+impl From<qtesla_hybrid::Error> for Failure {
+    fn from(error: qtesla_hybrid::Error) -> Self {
+        match error {
+            qtesla_hybrid::Error::Core(error) => error.into(),
+            qtesla_hybrid::Error::RandomSource => Reason::Random.because(error.to_string()),
+            // The provider's calls can otherwise fail only on a hybrid's layout or its ECDSA half.
+            _ => Reason::BadKey.because(error.to_string()),
+        }
+    }
+}

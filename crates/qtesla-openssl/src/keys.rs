@@ -1,10 +1,12 @@
 //! Key management: what stands behind an `EVP_PKEY`.
 
 use std::ffi::{CStr, c_int};
+use std::iter::zip;
 use std::sync::Arc;
 
-use qtesla::keyfile::Key;
-use qtesla::{Error, ParameterSet, SigningKey, VerifyingKey};
+use qtesla::{Error, KeyKind};
+use qtesla_hybrid::{Algorithm, Key};
+use zeroize::Zeroizing;
 
 use crate::abi::constants::*;
 use crate::abi::{
@@ -12,7 +14,7 @@ use crate::abi::{
 };
 use crate::context::{Context, Provider, attempt};
 use crate::failure::{Reason, Result};
-use crate::names::security_bits;
+use crate::names::{security_bits, sets};
 
 pub const fn functions<const SET: usize>() -> Table {
     table! {
@@ -44,30 +46,36 @@ pub const fn functions<const SET: usize>() -> Table {
 #[derive(Clone)]
 pub struct KeyObject {
     pub context: Context,
-    pub set: ParameterSet,
+    pub set: Algorithm,
     pub key: Option<Arc<Key>>,
 }
 
 impl KeyObject {
     pub fn holding(context: Context, key: Key) -> Self {
-        Self { context, set: key.verifying_key().parameter_set(), key: Some(Arc::new(key)) }
+        Self { context, set: key.algorithm(), key: Some(Arc::new(key)) }
     }
 
-    pub fn public(&self) -> Result<&VerifyingKey> {
-        let key = self.key.as_deref().ok_or_else(|| Reason::BadKey.because("the key is empty"))?;
-        Ok(key.verifying_key())
+    /// A key of either kind.
+    pub fn public(&self) -> Result<&Key> {
+        self.key.as_deref().ok_or_else(|| Reason::BadKey.because("the key is empty"))
     }
 
-    pub fn secret(&self) -> Result<&SigningKey> {
-        match self.key.as_deref() {
-            Some(Key::Secret(key)) => Ok(key),
-            _ => Err(Reason::BadKey.because("a secret key is needed")),
-        }
+    pub fn secret(&self) -> Result<&Key> {
+        let key = self.key.as_deref().filter(|key| key.kind() == KeyKind::Secret);
+        key.ok_or_else(|| Reason::BadKey.because("a secret key is needed"))
+    }
+
+    /// Nothing if the key lacks that half.
+    fn raw(&self, kind: KeyKind) -> Option<Zeroizing<Vec<u8>>> {
+        self.key.as_deref()?.to_raw(kind).ok()
     }
 }
 
+const RAW_KEYS: [(&CStr, KeyKind); 2] =
+    [(OSSL_PKEY_PARAM_PUB_KEY, KeyKind::Public), (OSSL_PKEY_PARAM_PRIV_KEY, KeyKind::Secret)];
+
 pub extern "C" fn new<const SET: usize>(provider: &Provider) -> Option<Box<KeyObject>> {
-    let set = *ParameterSet::all().get(SET)?;
+    let set = sets().nth(SET)?;
     Some(Box::new(KeyObject { context: provider.context, set, key: None }))
 }
 
@@ -110,8 +118,8 @@ extern "C" fn generate(
         if !selection.either_half() {
             return Ok(Box::new(empty.clone()));
         }
-        let key = SigningKey::random(empty.set, &empty.context.config())?;
-        Ok(Box::new(KeyObject::holding(empty.context, Key::Secret(key))))
+        let key = Key::generate(empty.set, &empty.context.config())?;
+        Ok(Box::new(KeyObject::holding(empty.context, key)))
     })
 }
 
@@ -127,7 +135,7 @@ extern "C" fn duplicate(
     let object = object?;
     let key = match &object.key {
         Some(key) if selection.secret() => Some(Arc::clone(key)),
-        Some(key) if selection.public() => Some(Arc::new(Key::Public(key.verifying_key().clone()))),
+        Some(key) if selection.public() => Some(Arc::new(key.public_half())),
         _ => None,
     };
     Some(Box::new(KeyObject { key, ..*object }))
@@ -152,7 +160,8 @@ extern "C" fn matches(
     selection: Selection,
 ) -> c_int {
     let (Some(one), Some(other)) = (one, other) else { return 0 };
-    let same_pair = || one.public().is_ok_and(|key| other.public().is_ok_and(|other| key == other));
+    let fingerprint = |object: &KeyObject| object.key.as_deref().map(Key::fingerprint);
+    let same_pair = || one.key.is_some() && fingerprint(one) == fingerprint(other);
     (one.set == other.set && (!selection.either_half() || same_pair())).into()
 }
 
@@ -172,12 +181,17 @@ extern "C" fn gettable_params(_: &Provider) -> Schema {
 extern "C" fn get_params(object: Option<&KeyObject>, mut requests: Requests) -> c_int {
     let Some(object) = object else { return 0 };
     object.context.run(|| {
-        requests.int(OSSL_PKEY_PARAM_BITS, 8 * object.set.public_key_bytes())?;
+        requests.int(OSSL_PKEY_PARAM_BITS, 8 * object.set.public_key_bytes().unwrap_or(0))?;
         requests.int(OSSL_PKEY_PARAM_SECURITY_BITS, security_bits(object.set).into())?;
-        requests.int(OSSL_PKEY_PARAM_MAX_SIZE, object.set.signature_bytes())?;
+        requests.int(OSSL_PKEY_PARAM_MAX_SIZE, *object.set.signature_bytes().end())?;
         // An empty name tells callers to pass the message itself.
         requests.text(OSSL_PKEY_PARAM_MANDATORY_DIGEST, c"")?;
-        raw_keys(object, Selection::ALL).try_for_each(|(name, bytes)| requests.bytes(name, bytes))
+        for (name, kind) in RAW_KEYS {
+            if let Some(bytes) = requests.has(name).then(|| object.raw(kind)).flatten() {
+                requests.bytes(name, &bytes)?;
+            }
+        }
+        Ok(())
     })
 }
 
@@ -210,11 +224,12 @@ extern "C" fn import(object: &mut KeyObject, selection: Selection, params: Param
             params.bytes(OSSL_PKEY_PARAM_PRIV_KEY)?.filter(|_| selection.secret()),
             public,
         ) {
-            (Some(bytes), _) => Key::Secret(SigningKey::from_bytes(object.set, bytes, &config)?),
-            (_, Some(bytes)) => Key::Public(VerifyingKey::from_bytes(object.set, bytes, &config)?),
+            (Some(bytes), _) => Key::from_raw(object.set, KeyKind::Secret, bytes, &config)?,
+            (_, Some(bytes)) => Key::from_raw(object.set, KeyKind::Public, bytes, &config)?,
             _ => return Err(Reason::BadArgument.because("neither \"pub\" nor \"priv\" was given")),
         };
-        if public.is_some_and(|bytes| bytes != key.verifying_key().as_bytes()) {
+        let own = key.to_raw(KeyKind::Public)?;
+        if public.is_some_and(|bytes| bytes != *own) {
             return Err(Error::SecretKeyInconsistent.into());
         }
         object.key = Some(Arc::new(key));
@@ -229,17 +244,8 @@ pub extern "C" fn export(
     cookie: Cookie,
 ) -> c_int {
     let Some(object) = object else { return 0 };
-    let params = raw_keys(object, selection).map(|(name, bytes)| Param::bytes(name, bytes));
-    receiver.call(params, cookie).into()
-}
-
-/// The selected halves that the key has, under their parameters' names.
-fn raw_keys(
-    object: &KeyObject,
-    selection: Selection,
-) -> impl Iterator<Item = (&'static CStr, &[u8])> {
-    let public = object.public().ok().filter(|_| selection.public());
-    let secret = object.secret().ok().filter(|_| selection.secret());
-    let public = public.map(|key| (OSSL_PKEY_PARAM_PUB_KEY, key.as_bytes()));
-    public.into_iter().chain(secret.map(|key| (OSSL_PKEY_PARAM_PRIV_KEY, key.as_bytes())))
+    let selected = zip(RAW_KEYS, [selection.public(), selection.secret()]).filter(|(_, is)| *is);
+    let raw =
+        Vec::from_iter(selected.filter_map(|((name, kind), _)| Some((name, object.raw(kind)?))));
+    receiver.call(raw.iter().map(|(name, bytes)| Param::bytes(name, bytes)), cookie).into()
 }

@@ -3,8 +3,6 @@
 use std::ffi::{CStr, c_int};
 use std::mem::MaybeUninit;
 
-use qtesla::ParameterSet;
-
 use crate::abi::constants::*;
 use crate::abi::{
     Callback, Cookie, Dispatch, Handle, Host, Param, Requests, Schema, Table, Text, free, table,
@@ -35,7 +33,7 @@ unsafe extern "C" fn init(
     let Some(host) = (unsafe { Host::new(handle, lent) }) else { return 0 };
     let loaded = attempt(host, || {
         let context = Context::new(host)?;
-        for &set in ParameterSet::all() {
+        for set in names::sets() {
             names::register(&host, set)?;
         }
         provider.write(Box::new(Provider { context, catalogue: algorithms::catalogue(&host) }));

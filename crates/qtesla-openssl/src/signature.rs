@@ -4,10 +4,10 @@ use std::ffi::c_int;
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use qtesla::keyfile::Key;
 use qtesla::pkcs8::der::Encode;
 use qtesla::pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
-use qtesla::{Error, MessageDigest, MessageHasher, SysRng, Workspace};
+use qtesla::{Error, KeyKind};
+use qtesla_hybrid::{Key, MessageDigest, MessageHasher};
 
 use crate::abi::constants::*;
 use crate::abi::{Input, Param, Params, Requests, Schema, Table, Text, free, table};
@@ -75,13 +75,13 @@ impl Operation {
     fn start(&mut self, key: Option<&KeyObject>, signing: bool, params: &Params) -> Result {
         let last = self.started.take().map(|(key, _)| key);
         let key = key.cloned().or(last).ok_or_else(not_started)?;
-        key.context.config().permits(&key.set)?;
+        key.set.check_permitted(&key.context.config())?;
         if signing {
             key.secret()?;
         }
         self.signature.clear();
         self.set(params)?;
-        let hasher = key.public()?.hasher();
+        let hasher = MessageHasher::new([key.public()?]);
         self.started = Some((key, hasher));
         Ok(())
     }
@@ -107,7 +107,7 @@ impl Operation {
     /// The digest of the message so far and then `rest`. The operation can be used again.
     fn digest(&self, rest: &[u8]) -> Result<MessageDigest> {
         let mut hasher = self.started()?.1.clone();
-        hasher.update(rest);
+        hasher.update(rest)?;
         Ok(hasher.finish())
     }
 
@@ -115,12 +115,11 @@ impl Operation {
         let (object, _) = self.started()?;
         let digest = self.digest(rest)?;
         let key = object.public()?;
-        let Err(error) = key.verify_digest(&digest, signature, &mut Workspace::new()) else {
-            return Ok(());
-        };
+        let verdict = |key: &Key| key.verify_batch(&[(&digest, signature)]).remove(0);
+        let Err(error) = verdict(key) else { return Ok(()) };
         // A secret key shows its revision, and a public key does not.
-        let is_public = matches!(object.key.as_deref(), Some(Key::Public(_)));
-        match is_public.then(|| key.would_verify_as(&digest, signature)).flatten() {
+        let older = (key.kind() == KeyKind::Public).then(|| key.as_round2()).flatten();
+        match older.filter(|older| verdict(older).is_ok()).map(|older| older.algorithm()) {
             Some(_) if object.context.accept_round2 => Ok(()),
             Some(older) => Err(Reason::BadSignature.because(format!(
                 "{error}; it would as {older}, the older revision, with `accept-round2 = yes`"
@@ -165,12 +164,12 @@ unsafe extern "C" fn update(operation: &mut Operation, piece: Input, len: usize)
     operation.context.run(|| {
         // SAFETY: that is its length.
         let piece = unsafe { piece.bytes(len) }?;
-        operation.started.as_mut().ok_or_else(not_started)?.1.update(piece);
+        operation.started.as_mut().ok_or_else(not_started)?.1.update(piece)?;
         Ok(())
     })
 }
 
-/// A null `out` asks for the length.
+/// A null `out` asks for the length, which for a hybrid is that of its longest signature.
 ///
 /// # Safety
 /// `out` is null or has `size` writable bytes.
@@ -182,8 +181,9 @@ unsafe fn write_signature(
     len: Option<&mut MaybeUninit<usize>>,
 ) -> Result {
     let key = operation.started()?.0.secret()?;
-    let needed = key.parameter_set().signature_bytes();
-    len.ok_or_else(|| Reason::BadArgument.because("the length has nowhere to go"))?.write(needed);
+    let needed = *key.algorithm().signature_bytes().end();
+    let len = len.ok_or_else(|| Reason::BadArgument.because("the length has nowhere to go"))?;
+    len.write(needed);
     if out.is_null() {
         return Ok(());
     }
@@ -191,10 +191,11 @@ unsafe fn write_signature(
         let detail = format!("a signature needs {needed} bytes, but there is room for {size}");
         return Err(Reason::BadArgument.because(detail));
     }
-    let signature =
-        key.sign_digest(&operation.digest(rest)?, &mut SysRng, &mut Workspace::new())?;
-    // SAFETY: it has `needed` bytes, which fit, and is in our own memory.
-    unsafe { ptr::copy_nonoverlapping(signature.as_ptr(), out, needed) };
+    let signature = key.sign_batch(&[&operation.digest(rest)?]).remove(0)?;
+    assert!(signature.len() <= size, "no signature is longer than its algorithm says");
+    // SAFETY: it fits, and is in our own memory.
+    unsafe { ptr::copy_nonoverlapping(signature.as_ptr(), out, signature.len()) };
+    len.write(signature.len());
     Ok(())
 }
 
@@ -255,7 +256,7 @@ extern "C" fn gettable_params(_: Option<&Operation>, _: &Provider) -> Schema {
 /// X.509 asks for the `AlgorithmIdentifier` to put beside a signature.
 extern "C" fn get_params(operation: &Operation, mut requests: Requests) -> c_int {
     operation.context.run(|| {
-        let oid = operation.started()?.0.set.oid().and_then(|oid| ObjectIdentifier::new(oid).ok());
+        let oid = operation.started()?.0.set.oid().and_then(|oid| ObjectIdentifier::new(&oid).ok());
         let der =
             oid.and_then(|oid| AlgorithmIdentifierRef { oid, parameters: None }.to_der().ok());
         requests.bytes(OSSL_SIGNATURE_PARAM_ALGORITHM_ID, &der.ok_or(Error::NoIdentifier)?)

@@ -85,6 +85,50 @@ static void raw_keys_go_in_and_out(void)
     CHECK(reported(BAD_KEY, "has 14880 bytes"));
 }
 
+static void an_integer_comes_at_any_width_that_holds_it(void)
+{
+    unsigned char room[16];
+    OSSL_PARAM request[] = {OSSL_PARAM_END, OSSL_PARAM_END};
+    double real = 0;
+    size_t width;
+    int bits;
+
+    for (width = 1; width <= sizeof room; width++) {
+        memset(room, 0xff, sizeof room);
+        request[0] = OSSL_PARAM_construct_BN(OSSL_PKEY_PARAM_SECURITY_BITS, room, width);
+        CHECK(EVP_PKEY_get_params(public, request) && OSSL_PARAM_get_int(request, &bits) && bits == 128);
+        CHECK(request[0].return_size == width && (width == sizeof room || room[width] == 0xff));
+        request[0].data_type = OSSL_PARAM_INTEGER;
+        /* A signed byte ends at 127. */
+        CHECK(EVP_PKEY_get_params(public, request) == (width > 1));
+        CHECK(width > 1 ? OSSL_PARAM_get_int(request, &bits) && bits == 128 : reported(BAD_ARGUMENT, "size"));
+    }
+    request[0] = OSSL_PARAM_construct_double(OSSL_PKEY_PARAM_SECURITY_BITS, &real);
+    CHECK(EVP_PKEY_get_params(public, request) && real == 128);
+}
+
+static void a_hybrid_signs_in_pieces_and_its_raw_keys_go_in_and_out(void)
+{
+    const char *name = "p256_qteslapi";
+    EVP_PKEY_CTX *maker = EVP_PKEY_CTX_new_from_name(library, name, NULL);
+    EVP_MD_CTX *ctx = EVP_MD_CTX_new();
+    EVP_PKEY *made = NULL, *copy;
+
+    CHECK(EVP_PKEY_keygen_init(maker) == 1 && EVP_PKEY_generate(maker, &made) == 1);
+    CHECK(EVP_PKEY_get_size(made) == 4 + 72 + 2592 && EVP_PKEY_get_security_bits(made) == 128);
+    CHECK(EVP_PKEY_get_raw_private_key(made, OUT(out)) && out.len == 4 + 121 + 5224 + 14880);
+    CHECK((copy = EVP_PKEY_new_raw_private_key_ex(library, name, NULL, IN(out))) != NULL);
+    CHECK(EVP_DigestSignInit_ex(ctx, NULL, NULL, library, NULL, copy, NULL));
+    CHECK(EVP_DigestSignUpdate(ctx, "on", 2) && EVP_DigestSignUpdate(ctx, "e", 1));
+    CHECK(EVP_DigestSignFinal(ctx, OUT(out)) && out.len == 4u + out.bytes[3] + 2592);
+    CHECK(EVP_MD_CTX_reset(ctx) && EVP_DigestVerifyInit_ex(ctx, NULL, NULL, library, NULL, made, NULL));
+    CHECK(EVP_DigestVerify(ctx, IN(out), (const unsigned char *)"one", 3) == 1);
+    EVP_MD_CTX_free(ctx);
+    EVP_PKEY_CTX_free(maker);
+    EVP_PKEY_free(made);
+    EVP_PKEY_free(copy);
+}
+
 static void a_key_with_only_a_type_gives_nothing(void)
 {
     EVP_KEYMGMT *type = EVP_KEYMGMT_fetch(library, SET, NULL);
@@ -311,6 +355,8 @@ int main(void)
 
         raw_keys_go_in_and_out();
         a_key_with_only_a_type_gives_nothing();
+        an_integer_comes_at_any_width_that_holds_it();
+        a_hybrid_signs_in_pieces_and_its_raw_keys_go_in_and_out();
         decoders_report_our_keys_and_leave_others_alone();
         a_decoded_key_can_be_exported();
         a_cipher_without_a_passphrase_writes_nothing();

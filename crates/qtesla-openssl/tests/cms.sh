@@ -12,7 +12,7 @@ cms_verify() { openssl cms -verify -binary -CAfile "$1" -inform der -in "$2" -ou
 seq 50000 >message
 seq 50001 >other
 make_ca stranger qTESLA-p-III
-for set in qTESLA-p-I qTESLA-p-III; do
+for set in qTESLA-p-I qTESLA-p-III p256_qteslapi p384_qteslapiii; do
     echo "  $set"
     make_ca ca $set
     make_leaf signer $set ca
@@ -32,3 +32,6 @@ done
 echo "  a digest and signed attributes are needed"
 fails "no default digest" cms_sign
 fails "name no digest" cms_sign -md sha512 -noattr
+
+echo "  Open Quantum Safe's CMS, which signs a digest of the attributes"
+fails "bad signature" openssl cms -verify -noverify -inform der -in oqs/2020-08/p256_qteslapi.cms -content oqs/message.txt -binary

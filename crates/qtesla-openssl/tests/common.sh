@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 trap 'echo "FAILED at $BASH_SOURCE:$LINENO: $BASH_COMMAND" >&2; cat "$work/log" >&2' ERR
 cd "$work"
 touch log
-ln -s "$root"/vectors/{golden,interop} .
+ln -s "$root"/vectors/{golden,interop,oqs} .
 
 export OPENSSL_MODULES=${OPENSSL_MODULES:-$root/target/ossl-modules}
 export OPENSSL_CONF=$root/crates/qtesla-openssl/openssl.cnf

@@ -4,13 +4,14 @@
 source "$(dirname "$0")/common.sh"
 
 server=
+serving=(-CAfile ca.crt -Verify 1 -verify_return_error)
 trap '[[ -z $server ]] || kill "$server" 2>/dev/null; rm -rf "$work"' EXIT
 
 # Starts a server for one connection, on a port that the system picks. It reverses each line.
 serve() {
     mkfifo banner
     timeout 60 openssl s_server -accept 127.0.0.1:0 -naccept 1 -tls1_3 -rev -cert server.crt \
-        -key server.key -CAfile ca.crt -Verify 1 -verify_return_error >banner 2>server.log </dev/null &
+        -key server.key "${serving[@]}" >banner 2>server.log </dev/null &
     server=$!
     exec 3<banner
     rm banner
@@ -24,7 +25,7 @@ serve() {
 talk() {
     local status=0
     serve || return
-    printf 'alset\nCLOSE\n' | timeout 60 openssl s_client -connect "$address" -brief -ign_eof \
+    printf 'alset\nCLOSE\n' | OPENSSL_CONF=${client_conf:-$OPENSSL_CONF} timeout 60 openssl s_client -connect "$address" -brief -ign_eof \
         -no-CApath -no-CAstore -CAfile "$1" -verify_return_error -verify_hostname server "${@:2}" \
         || status=$?
     wait "$server" || true
@@ -33,7 +34,7 @@ talk() {
 }
 
 make_ca stranger qTESLA-p-III
-for set in qTESLA-p-I qTESLA-p-III; do
+for set in p256_qteslapi p384_qteslapiii qTESLA-p-I qTESLA-p-III; do
     echo "  $set"
     make_ca ca $set
     make_leaf server $set ca
@@ -51,3 +52,19 @@ done
 
 echo "  an identifier that the configuration has named"
 says "^tesla" naming "old = 1.3.6.1.4.1.22554.2.4.12" talk ca.crt "${client[@]}"
+
+echo "  the hybrids' code points are Open Quantum Safe's"
+says "p384_qteslapiii (0xfe26)\|UNKNOWN (0xfe26)" talk ca.crt "${client[@]}" -trace
+grep -q "(0xfe23)" log
+
+echo "  two certificates, for clients with and without the provider"
+make_leaf server p256_qteslapi ca
+ok openssl req -x509 -newkey ec -pkeyopt group:P-256 -noenc -keyout old.key -out old.crt -subj /CN=server
+cat ca.crt old.crt >both.crt
+serving=(-dcert old.crt -dkey old.key)
+says "Signature type: ecdsa" talk both.crt
+# The options that docs/oqs.md gives.
+serving+=(-serverpref -sigalgs p384_qteslapiii:p256_qteslapi:qTESLA-p-III:qTESLA-p-I:ECDSA+SHA256)
+says "Signature type: p256_qteslapi" talk both.crt
+client_conf=/dev/null
+says "Signature type: ecdsa" talk both.crt

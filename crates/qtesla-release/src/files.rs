@@ -164,7 +164,7 @@ impl Work for Files<'_> {
         self.batch_size
     }
 
-    fn open(&self, job: &mut Job<'_>) -> Result<Opened<'_>, Outcome> {
+    fn open(&self, job: &mut Job<'_>) -> Result<Opened, Outcome> {
         let plan = self.plan;
         let input = job.input();
         let mut source = if plan.migrates() { input.open_regular() } else { input.open() }?;

@@ -30,7 +30,17 @@ impl Checking<'_> {
                 true => Ok(FileReport::new(text(name), Outcome::Signature)),
                 false => self.signed(name, entry, None).await.map(|(report, _)| report),
             };
-            files.push(settled(name, report)?);
+            let mut report = settled(name, report)?;
+            let mut subjects = SignatureFile::subjects(current).map(|(subject, _)| subject);
+            if report.outcome == Outcome::Unsigned
+                && !subjects.any(|it| self.folder.has(it))
+                && let Some((subject, _)) = SignatureFile::subjects(current).last()
+            {
+                let subject = subject.to_str_lossy();
+                report.cause =
+                    Some(format!("it is named as a signature of {subject}, which is missing"));
+            }
+            files.push(report);
         }
         Ok(Report::new(None, files))
     }

@@ -113,6 +113,20 @@ onPage("from a disk, files can be dropped, and a dropped folder gets a way out",
   assert.equal((await drop(page, "#files-zone", "app", "app.sig")).state, "passed");
 });
 
+onPage("a folder whose name has a backslash hides no changed file", async (page) => {
+  for (const name of ["twins/bin/x", "twins/bin\\x"])
+    mkdirSync(join(home, name), { recursive: true });
+  writeFileSync(join(home, "twins/bin/x/run"), "good");
+  qtesla(home, "sign", "--key", "release.key", "--manifest", "twins/SUMS", "twins");
+  writeFileSync(join(home, "twins/bin\\x/run"), "good");
+  writeFileSync(join(home, "twins/bin/x/run"), "evil");
+  await choose(page, "keys", at("release.pub"));
+  assert.match(
+    (await choose(page, "folder", join(home, "twins"))).text,
+    /two files have this name/,
+  );
+});
+
 onPage("a secret key is refused in either input", async (page) => {
   const advice = /release\.key is a secret key, and it should not have been shared/;
   assert.match((await choose(page, "files", at("release.key"))).text, advice);

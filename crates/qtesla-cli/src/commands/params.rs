@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::options::sets;
 use crate::report::console;
 use crate::report::failure::Result;
-use crate::report::names::{standard_schemes, status};
+use crate::report::names::{other_schemes, status};
 
 #[derive(Args)]
 pub struct Options {
@@ -57,13 +57,13 @@ pub fn run(options: &Options) -> Result<()> {
     if chosen.is_none() {
         console::print(format_args!(
             "\nFor hybrid signing, a key can also be {}.",
-            standard_schemes()
+            other_schemes()
         ))?;
     }
     Ok(())
 }
 
-/// A standard scheme, which has no raw secret key and none of qTESLA's bounds.
+/// A standard scheme or a hybrid, which has no raw secret key and none of qTESLA's bounds.
 fn show_scheme(scheme: Algorithm, as_json: bool) -> Result<()> {
     let (oid, public_key_bytes) = public_key_facts(scheme)?;
     if as_json {
@@ -80,7 +80,7 @@ fn show_scheme(scheme: Algorithm, as_json: bool) -> Result<()> {
             "needs_opt_in": false,
             "category": null,
             "aliases": [],
-            "round2": null,
+            "round2": scheme.round2().map(|older| older.name()),
             "toml": null,
         }]));
     }

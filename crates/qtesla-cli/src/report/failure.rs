@@ -7,7 +7,7 @@ use qtesla::{Error, KeyKind, ParameterSet};
 use qtesla_release::Problem;
 use qtesla_release::words::{self, Namer, escaped, name, shown};
 
-use super::names::standard_schemes;
+use super::names::other_schemes;
 
 pub const NAME_NOT_CONTENTS: &str = "give a file's name and not its contents, which can come through a pipe to -, or through --key-env";
 
@@ -177,10 +177,10 @@ fn way_out(error: &Error) -> Option<String> {
             "use the .pub file, or make one with `qtesla convert --public`".into()
         }
         Error::UnknownSet { .. } => {
-            format!("keygen also makes keys of {}", standard_schemes())
+            format!("keygen also makes keys of {}", other_schemes())
         }
         Error::UnsupportedKey { other_scheme: true, .. } => {
-            format!("the other keys that work are {}", standard_schemes())
+            format!("the other keys that work are {}", other_schemes())
         }
         Error::KeyLength { kind, found, .. } => {
             let fits = |set: &&ParameterSet| match kind {

@@ -35,6 +35,8 @@ pub fn status(algorithm: Algorithm) -> String {
     algorithm.status().map_or("standard".into(), |status| status.to_string())
 }
 
-pub fn standard_schemes() -> String {
-    Vec::from_iter(Algorithm::standards().map(|scheme| scheme.name())).join(", ")
+/// The round-2 hybrids are left out, since nobody should make a new key of those.
+pub fn other_schemes() -> String {
+    let hybrids = Algorithm::oqs_hybrids().filter(|hybrid| hybrid.round2().is_some());
+    Vec::from_iter(Algorithm::standards().chain(hybrids).map(|scheme| scheme.name())).join(", ")
 }

@@ -118,8 +118,7 @@ impl<'a> Results<'a> {
             if let Some(file) = self.trust.and_then(|trust| trust.file_of_alternative(&valid.key)) {
                 text += &format!(", signed by {} in {}", key_name(&valid.key), shown(file));
             }
-            let set = valid.key.algorithm().parameter_set().filter(|_| valid.is_round2);
-            if let Some(older) = set.and_then(|set| set.round2()) {
+            if let Some(older) = valid.key.algorithm().round2().filter(|_| valid.is_round2) {
                 text += &format!(", as a round-2 signature of {older}");
             }
         }

@@ -25,6 +25,7 @@ mod migrate;
 mod model;
 mod one_file_two_names;
 mod openssl;
+mod oqs;
 mod other_tools;
 mod passphrases;
 mod policy;

@@ -4,10 +4,12 @@ mod file;
 mod judging;
 mod verdict;
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::OnceLock;
 
 use crate::error::{Error, Result};
 use crate::key::Key;
+use crate::signature_file::KeyId;
 pub use verdict::{Approval, Fault, Objection, Refusal, ValidSignature, Verdict};
 
 /// A person or a machine, who has signed only once every one of these keys has.
@@ -62,9 +64,17 @@ impl Policy {
         check_counts(signers.iter().map(|signer| (&*signer.name, signer.keys.len())), threshold)?;
         let mut members = Vec::<Member>::new();
         let mut seats = Vec::new();
-        for (index, signer) in signers.iter().enumerate() {
-            let earlier = if threshold > 1 { &signers[..index] } else { &[] };
-            signer.check_keys(earlier)?;
+        let mut owners = HashMap::<KeyId, &Signer>::new();
+        for signer in &signers {
+            for id in signer.short_names()? {
+                if let Some(other) = owners.insert(id, signer).filter(|_| threshold > 1) {
+                    let note = hybrid_note(other.keys.iter().chain(&signer.keys));
+                    return Err(invalid(format!(
+                        "signers {:?} and {:?} share the key {id}, so one person could count twice{note}",
+                        other.name, signer.name
+                    )));
+                }
+            }
             let seat = |key: &Key| {
                 let is_same = |member: &Member| {
                     member.key.fingerprint() == key.fingerprint()
@@ -123,25 +133,26 @@ impl Signer {
         Self { name, keys }
     }
 
-    /// Keys are compared by their short names, which must keep their signatures' files apart.
-    fn check_keys(&self, must_differ_from: &[Self]) -> Result<()> {
-        let name = &self.name;
-        for (index, key) in self.keys.iter().enumerate() {
+    /// Keys are compared by their short names, which must keep their signatures' files apart. Either
+    /// half of a hybrid's signature can be cut out, so a hybrid also has its halves' names.
+    fn short_names(&self) -> Result<BTreeSet<KeyId>> {
+        let mut names = BTreeSet::new();
+        for key in &self.keys {
             key.algorithm().check_permitted(key.config())?;
-            let id = key.id();
-            let has_key = |keys: &[Key]| keys.iter().any(|other| other.id() == id);
-            if has_key(&self.keys[..index]) {
-                return Err(invalid(format!("signer {name:?} has the key {id} twice")));
-            }
-            if let Some(other) = must_differ_from.iter().find(|other| has_key(&other.keys)) {
-                return Err(invalid(format!(
-                    "signers {:?} and {name:?} share the key {id}, so one person could count twice",
-                    other.name
-                )));
+            for id in key.ids() {
+                if !names.insert(id) {
+                    let (name, note) = (&self.name, hybrid_note(&self.keys));
+                    return Err(invalid(format!("signer {name:?} has the key {id} twice{note}")));
+                }
             }
         }
-        Ok(())
+        Ok(names)
     }
+}
+
+fn hybrid_note<'a>(keys: impl IntoIterator<Item = &'a Key>) -> &'static str {
+    let has_hybrid = keys.into_iter().any(|key| key.ids().len() > 1);
+    if has_hybrid { "; a hybrid and its halves are one key" } else { "" }
 }
 
 /// What can be refused before any key is read. Each signer is a name, and a number of keys.

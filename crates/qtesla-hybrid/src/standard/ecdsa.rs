@@ -1,5 +1,7 @@
 //! ECDSA (FIPS 186-5): P-256 with SHA-256 and P-384 with SHA-384, hedged, with DER signatures.
 
+use std::sync::Arc;
+
 use p256::ecdsa::signature::hazmat::{PrehashVerifier, RandomizedPrehashSigner};
 use p256::elliptic_curve::Generate;
 use qtesla::SysRng;
@@ -61,7 +63,7 @@ macro_rules! curve {
                 self.to_sec1_point(false).as_bytes().to_vec()
             }
 
-            fn hasher(&self, _: &[u8]) -> Option<Box<dyn Hasher + '_>> {
+            fn hasher(self: Arc<Self>, _: &[u8]) -> Option<Box<dyn Hasher>> {
                 Some(Box::new(<$hash>::new()))
             }
 
@@ -78,6 +80,10 @@ macro_rules! curve {
 
             fn finish(self: Box<Self>) -> Vec<u8> {
                 self.finalize().to_vec()
+            }
+
+            fn duplicate(&self) -> Box<dyn Hasher> {
+                Box::new(self.clone())
             }
         }
     };

@@ -1,5 +1,7 @@
 //! Ed25519 (RFC 8032), with no pre-hash.
 
+use std::sync::Arc;
+
 use ed25519_dalek::{SIGNATURE_LENGTH, Signature, Signer as _, SigningKey, VerifyingKey};
 use qtesla::pkcs8::ObjectIdentifier;
 use qtesla::pkcs8::der::asn1::OctetStringRef;
@@ -47,7 +49,7 @@ impl Verifier for VerifyingKey {
 
     /// Signing hashes the message twice. Were a file to change in between, one nonce would meet
     /// two challenges, which gives the key away.
-    fn hasher(&self, _: &[u8]) -> Option<Box<dyn Hasher + '_>> {
+    fn hasher(self: Arc<Self>, _: &[u8]) -> Option<Box<dyn Hasher>> {
         None
     }
 

@@ -6,6 +6,7 @@ pub mod ml_dsa;
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use qtesla::keyfile::{Format, envelope};
 use qtesla::pkcs8::der::Tag;
@@ -33,7 +34,7 @@ pub struct Scheme {
     pub name: &'static str,
     pub status_reason: &'static str,
     pub signature_bytes: RangeInclusive<usize>,
-    algorithm: ObjectIdentifier,
+    pub algorithm: ObjectIdentifier,
     pub curve: Option<ObjectIdentifier>,
     /// From the contents of SubjectPublicKeyInfo's bit string.
     public: fn(&[u8]) -> Option<Box<dyn Verifier>>,
@@ -48,7 +49,7 @@ pub trait Verifier: Send + Sync {
     /// The one spelling of the key that is written and fingerprinted.
     fn to_raw(&self) -> Vec<u8>;
     /// Nothing, if the scheme needs the whole message. Only ML-DSA is ever given a `context`.
-    fn hasher(&self, context: &[u8]) -> Option<Box<dyn Hasher + '_>>;
+    fn hasher(self: Arc<Self>, context: &[u8]) -> Option<Box<dyn Hasher>>;
     fn accepts(&self, input: &[u8], signature: &[u8]) -> bool;
 }
 
@@ -62,12 +63,21 @@ pub trait Signer: Send + Sync {
 pub trait Hasher: Send {
     fn update(&mut self, piece: &[u8]);
     fn finish(self: Box<Self>) -> Vec<u8>;
+    fn duplicate(&self) -> Box<dyn Hasher>;
 }
 
+impl Clone for Box<dyn Hasher> {
+    fn clone(&self) -> Self {
+        self.duplicate()
+    }
+}
+
+#[derive(Clone)]
 pub struct StandardKey {
     pub scheme: &'static Scheme,
-    pub verifier: Box<dyn Verifier>,
-    signer: Option<Box<dyn Signer>>,
+    pub verifier: Arc<dyn Verifier>,
+    /// It stays in its box, since moving it would leave an unwiped copy.
+    signer: Option<Arc<Box<dyn Signer>>>,
     pub config: Config,
 }
 
@@ -90,7 +100,7 @@ impl Scheme {
     }
 
     pub fn generate(&'static self, seed: Option<&Seed>, config: &Config) -> Result<StandardKey> {
-        Ok(self.pair(wiping_deep_stack(|| (self.make)(seed))?, config))
+        Ok(self.pair(self.wiping_stack(|| (self.make)(seed))?, config))
     }
 
     pub fn read_public(
@@ -98,11 +108,26 @@ impl Scheme {
         info: &SubjectPublicKeyInfoRef<'_>,
         config: &Config,
     ) -> Result<StandardKey> {
-        let raw = info.subject_public_key.as_bytes();
-        raw.filter(|_| self.curve.is_some()).map_or(Ok(()), ecdsa::check_form)?;
-        let verifier = raw.and_then(self.public);
-        let verifier = verifier.ok_or(Error::InvalidPublicKey { scheme: self.name })?;
-        Ok(StandardKey { scheme: self, verifier, signer: None, config: config.clone() })
+        self.public_from_raw(info.subject_public_key.as_bytes().unwrap_or_default(), config)
+    }
+
+    pub fn public_from_raw(&'static self, raw: &[u8], config: &Config) -> Result<StandardKey> {
+        self.curve.map_or(Ok(()), |_| ecdsa::check_form(raw))?;
+        let verifier = (self.public)(raw).ok_or(Error::InvalidPublicKey { scheme: self.name })?;
+        Ok(StandardKey {
+            scheme: self,
+            verifier: verifier.into(),
+            signer: None,
+            config: config.clone(),
+        })
+    }
+
+    pub fn secret_from_stored(
+        &'static self,
+        stored: &[u8],
+        config: &Config,
+    ) -> Result<StandardKey> {
+        Ok(self.pair(self.wiping_stack(|| (self.secret)(stored))?, config))
     }
 
     pub fn read_secret(
@@ -110,8 +135,7 @@ impl Scheme {
         info: &PrivateKeyInfoRef<'_>,
         config: &Config,
     ) -> Result<StandardKey> {
-        let signer = wiping_deep_stack(|| (self.secret)(info.private_key.as_bytes()))?;
-        let key = self.pair(signer, config);
+        let key = self.secret_from_stored(info.private_key.as_bytes(), config)?;
         if let Some(attached) = info.public_key {
             let attached = attached.as_bytes().and_then(self.public);
             if attached.is_none_or(|attached| attached.to_raw() != key.verifier.to_raw()) {
@@ -149,8 +173,20 @@ impl Scheme {
     }
 
     fn pair(&'static self, signer: Box<dyn Signer>, config: &Config) -> StandardKey {
-        let verifier = signer.verifier();
-        StandardKey { scheme: self, verifier, signer: Some(signer), config: config.clone() }
+        let (verifier, signer) = (signer.verifier().into(), Some(Arc::new(signer)));
+        StandardKey { scheme: self, verifier, signer, config: config.clone() }
+    }
+
+    /// The libraries leave copies of their keys on the stack, and ML-DSA's goes far deeper than the
+    /// core wipes.
+    fn wiping_stack<T>(&self, work: impl FnOnce() -> T) -> T {
+        const ML_DSA_87_DEPTH: usize = 768 * 1024;
+
+        let result = envelope::wiping_deeply(work);
+        if self.curve.is_none() {
+            zeroize::zeroize_stack::<ML_DSA_87_DEPTH>();
+        }
+        result
     }
 
     fn identifier(&self) -> AlgorithmIdentifierRef<'_> {
@@ -175,19 +211,22 @@ impl fmt::Debug for Scheme {
 
 impl StandardKey {
     pub fn public_half(&self) -> Self {
-        let verifier = (self.scheme.public)(&self.verifier.to_raw()).expect("it has been checked");
-        Self { scheme: self.scheme, verifier, signer: None, config: self.config.clone() }
+        Self { signer: None, ..self.clone() }
     }
 
     pub fn signer(&self) -> Result<&dyn Signer> {
-        self.signer.as_deref().ok_or_else(|| envelope::wrong_kind(KeyKind::Secret).into())
+        self.signer
+            .as_deref()
+            .map(Box::as_ref)
+            .ok_or_else(|| envelope::wrong_kind(KeyKind::Secret).into())
     }
 
     /// A faulty signature can give the key away. Ed25519 is deterministic, so there one faulty and
     /// one sound signature of the same message are enough, and it is always checked.
     pub fn sign(&self, input: &[u8]) -> Result<Vec<u8>> {
         let signer = self.signer()?;
-        let signature = wiping_deep_stack(|| signer.sign(input)).ok_or(Error::RandomSource)?;
+        let signature =
+            self.scheme.wiping_stack(|| signer.sign(input)).ok_or(Error::RandomSource)?;
         let is_checked = self.config.verifies_after_signing() || *self.scheme == ed25519::ED25519;
         if is_checked && !self.verifier.accepts(input, &signature) {
             return Err(qtesla::Error::SelfCheckFailed.into());
@@ -200,9 +239,13 @@ impl StandardKey {
         if is_valid { Ok(()) } else { Err(qtesla::Error::InvalidSignature.into()) }
     }
 
+    pub fn stored_secret(&self) -> Result<Zeroizing<Vec<u8>>> {
+        let signer = self.signer()?;
+        Ok(self.scheme.wiping_stack(|| signer.to_stored()))
+    }
+
     pub fn encode_public(&self, format: Format) -> Result<Vec<u8>> {
-        let raw = self.verifier.to_raw();
-        Ok(envelope::public_file(self.scheme.identifier(), &raw, not_raw(format)?))
+        public_file(self.scheme.identifier(), &self.verifier.to_raw(), format)
     }
 
     pub fn encode_secret(
@@ -210,13 +253,28 @@ impl StandardKey {
         format: Format,
         passphrase: Option<&[u8]>,
     ) -> Result<Zeroizing<Vec<u8>>> {
-        let format = not_raw(format)?;
-        let signer = self.signer()?;
-        let stored = wiping_deep_stack(|| signer.to_stored());
-        let plain = |format| envelope::secret_file(self.scheme.identifier(), &stored, format);
-        let Some(passphrase) = passphrase else { return Ok(plain(format)) };
-        Ok(envelope::encrypt(&plain(Format::Der), format, passphrase, &mut SysRng)?)
+        secret_file(self.scheme.identifier(), &self.stored_secret()?, format, passphrase)
     }
+}
+
+pub fn public_file(
+    algorithm: AlgorithmIdentifierRef<'_>,
+    raw: &[u8],
+    format: Format,
+) -> Result<Vec<u8>> {
+    Ok(envelope::public_file(algorithm, raw, not_raw(format)?))
+}
+
+pub fn secret_file(
+    algorithm: AlgorithmIdentifierRef<'_>,
+    stored: &[u8],
+    format: Format,
+    passphrase: Option<&[u8]>,
+) -> Result<Zeroizing<Vec<u8>>> {
+    let format = not_raw(format)?;
+    let plain = |format| envelope::secret_file(algorithm, stored, format);
+    let Some(passphrase) = passphrase else { return Ok(plain(format)) };
+    Ok(envelope::encrypt(&plain(Format::Der), format, passphrase, &mut SysRng)?)
 }
 
 /// Most raw keys would be 32 bytes, and nothing could tell them apart again.
@@ -235,16 +293,6 @@ fn seed_or_fresh(seed: Option<&Seed>) -> Result<Zeroizing<Seed>> {
         None => SysRng.try_fill_bytes(&mut *bytes).map_err(|_| Error::RandomSource)?,
     }
     Ok(bytes)
-}
-
-/// The libraries leave copies of their keys on the stack, and go deeper than the core wipes.
-fn wiping_deep_stack<T>(work: impl FnOnce() -> T) -> T {
-    /// ML-DSA-87 goes deepest.
-    const DEPTH: usize = 768 * 1024;
-
-    let result = envelope::wiping_deeply(work);
-    zeroize::zeroize_stack::<DEPTH>();
-    result
 }
 
 #[cfg(test)]

@@ -87,6 +87,7 @@ pub const OSSL_KEYMGMT_SELECT_ALL: c_int = 0x87;
 
 pub const OSSL_PARAM_INTEGER: c_uint = 1;
 pub const OSSL_PARAM_UNSIGNED_INTEGER: c_uint = 2;
+pub const OSSL_PARAM_REAL: c_uint = 3;
 pub const OSSL_PARAM_UTF8_STRING: c_uint = 4;
 pub const OSSL_PARAM_OCTET_STRING: c_uint = 5;
 pub const OSSL_PARAM_UTF8_PTR: c_uint = 6;

@@ -142,16 +142,28 @@ impl<'a> Params<'a> {
 pub struct Requests<'a>(*mut Param<'a>);
 
 impl<'a> Requests<'a> {
+    pub fn has(&self, key: &CStr) -> bool {
+        // SAFETY: OpenSSL passed it as a list.
+        unsafe { find(self.0, key) }.is_some()
+    }
+
+    /// OSSL_PARAM(3) lets the caller choose any width, which must hold the value, or a double.
     pub fn int(&mut self, key: &CStr, value: usize) -> Result {
         self.answer(key, |param| {
-            let is_integer =
-                matches!(param.data_type, OSSL_PARAM_INTEGER | OSSL_PARAM_UNSIGNED_INTEGER);
-            is_integer
-                && match (param.data_size, i32::try_from(value)) {
-                    (0 | 4, Ok(value)) => fill(param, &value.to_ne_bytes(), 4),
-                    (8, _) => fill(param, &(value as u64).to_ne_bytes(), 8),
-                    _ => false,
-                }
+            let sign_bits = match (param.data_type, param.data_size) {
+                (OSSL_PARAM_UNSIGNED_INTEGER, _) => 0,
+                (OSSL_PARAM_INTEGER, _) => 1,
+                (OSSL_PARAM_REAL, 0 | 8) => return fill(param, &(value as f64).to_ne_bytes(), 8),
+                _ => return false,
+            };
+            let width = if param.data.is_null() { size_of::<c_int>() } else { param.data_size };
+            let mut bytes = value.to_le_bytes().to_vec();
+            bytes.resize(width, 0);
+            if cfg!(target_endian = "big") {
+                bytes.reverse();
+            }
+            let bits = (usize::BITS - value.leading_zeros() + sign_bits) as usize;
+            bits.div_ceil(8) <= width && fill(param, &bytes, width)
         })
     }
 

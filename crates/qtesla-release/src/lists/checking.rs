@@ -181,7 +181,7 @@ impl Work for Checking<'_> {
         super::BATCH_SIZE
     }
 
-    fn open(&self, job: &mut Job<'_>) -> Result<Opened<'_>, Outcome> {
+    fn open(&self, job: &mut Job<'_>) -> Result<Opened, Outcome> {
         let Some(name) = job.entry.as_ref().filter(|name| self.list.position(name).is_some())
         else {
             return Err(self.outcome(job, None));

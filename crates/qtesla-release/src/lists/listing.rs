@@ -96,7 +96,7 @@ impl Work for Listing<'_> {
         super::BATCH_SIZE
     }
 
-    fn open(&self, job: &mut Job<'_>) -> Result<Opened<'_>, Outcome> {
+    fn open(&self, job: &mut Job<'_>) -> Result<Opened, Outcome> {
         let source = job.input().open_regular()?;
         match Identity::at(&job.path) {
             Some(file) if self.secrets.contains(&file) => {

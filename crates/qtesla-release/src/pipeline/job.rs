@@ -49,7 +49,7 @@ pub trait Work: Sync {
     fn batch_size(&self) -> usize;
 
     /// Refuses what it can before the file is read, which may take long.
-    fn open(&self, job: &mut Job<'_>) -> Result<Opened<'_>, Outcome>;
+    fn open(&self, job: &mut Job<'_>) -> Result<Opened, Outcome>;
 
     /// Sees each piece of the file, and where it starts.
     fn see(&self, _job: &mut Job<'_>, _piece: &[u8], _offset: u64) -> Result<()> {
@@ -61,10 +61,10 @@ pub trait Work: Sync {
 }
 
 /// A file to read, and what to hash it with.
-pub struct Opened<'a> {
+pub struct Opened {
     /// Nothing, if its contents cannot matter.
     pub source: Option<Source>,
-    pub hasher: MessageHasher<'a>,
+    pub hasher: MessageHasher,
     pub checksummer: Checksummer,
 }
 

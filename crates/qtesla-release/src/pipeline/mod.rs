@@ -48,7 +48,7 @@ pub fn process<'a>(
 pub fn hasher<'a>(
     keys: impl IntoIterator<Item = &'a Key>,
     context: Option<&[u8]>,
-) -> Result<MessageHasher<'a>> {
+) -> Result<MessageHasher> {
     match context {
         Some(context) => Ok(MessageHasher::with_context(keys, context)?),
         None => Ok(MessageHasher::new(keys)),

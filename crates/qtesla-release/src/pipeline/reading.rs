@@ -22,10 +22,10 @@ pub struct Count {
     pub total: usize,
 }
 
-struct Reading<'a, 'j, 'w> {
+struct Reading<'a, 'j> {
     job: &'j mut Job<'a>,
     source: Source,
-    hasher: MessageHasher<'w>,
+    hasher: MessageHasher,
     checksummer: Checksummer,
     buffer: Vec<u8>,
     /// Of the current piece.
@@ -81,18 +81,14 @@ pub fn read_all(
 }
 
 /// Opening a FIFO waits for its writer, who may be waiting for us to empty an earlier one.
-fn has_room(open_files: &[Reading<'_, '_, '_>], share: usize) -> bool {
+fn has_room(open_files: &[Reading<'_, '_>], share: usize) -> bool {
     open_files.last().is_none_or(|last| {
         last.source.len().is_some() && open_files.len() < share.min(last.hasher.lanes())
     })
 }
 
-impl<'a, 'j, 'w> Reading<'a, 'j, 'w> {
-    fn start(
-        work: &'w impl Work,
-        job: &'j mut Job<'a>,
-        buffers: &mut Vec<Vec<u8>>,
-    ) -> Option<Self> {
+impl<'a, 'j> Reading<'a, 'j> {
+    fn start(work: &impl Work, job: &'j mut Job<'a>, buffers: &mut Vec<Vec<u8>>) -> Option<Self> {
         let Opened { source, mut hasher, checksummer } = job.attempt(|job| work.open(job))?;
         let Some(source) = source else {
             job.digest = Some(MessageHasher::new([]).finish());

@@ -120,7 +120,6 @@ pub fn other_hash(refusal: &Refusal) -> Option<&'static str> {
 
 /// A public key does not show its revision, so an old signature fails for no visible reason.
 fn round2_hint(algorithm: Algorithm, option: Round2Option) -> String {
-    let older = algorithm.parameter_set().and_then(|set| set.round2());
-    let older = older.map_or(algorithm, Algorithm::from);
+    let older = algorithm.round2().unwrap_or(algorithm);
     format!("; it would under the older revision, with {}", option(older))
 }

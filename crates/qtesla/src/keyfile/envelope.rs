@@ -15,6 +15,7 @@ use super::document::{self, Shape, damaged};
 #[cfg(feature = "encryption")]
 use super::encryption::Encrypted;
 pub use super::fingerprint::fingerprint;
+pub use super::identifiers::as_round_1;
 use super::pem::Decoded;
 #[cfg(feature = "encryption")]
 pub use super::sealing::{Cipher, encrypt, encrypt_with};

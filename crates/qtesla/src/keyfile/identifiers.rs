@@ -54,14 +54,32 @@ fn refusal(dotted: &str) -> Error {
         (Some("2"), _) => round_1("III-size"),
         (Some("4"), _) => round_1("p-I"),
         (Some("5"), _) => round_1("p-III"),
-        (_, Some("1" | "2" | "3" | "4" | "5" | "6" | "7")) => unsupported(
-            "an early Open Quantum Safe key, under an identifier whose meaning is uncertain",
+        (_, Some("2" | "11")) => hybrid("p256_qteslapi"),
+        (_, Some("5" | "21")) => hybrid("p384_qteslapiii"),
+        (_, Some("3" | "12")) => unsupported(
+            "a key of Open Quantum Safe's hybrid with RSA, rsa3072_qteslapi, which is not supported",
         ),
-        (_, Some("11" | "12" | "21")) => unsupported(
-            "an Open Quantum Safe hybrid of qTESLA with ECDSA or RSA, which is not supported",
-        ),
+        (_, Some("6" | "7")) => round_1("III-speed"),
         _ => other_scheme(dotted),
     }
+}
+
+/// Why a key of the wrong length is refused, if round 1 had its identifier before round 2 did.
+pub fn as_round_1(algorithm: &AlgorithmIdentifierRef<'_>) -> Option<Error> {
+    let dotted = algorithm.oid.to_string();
+    matches!(dotted.strip_prefix(OPEN_QUANTUM_SAFE)?, "1" | "2" | "4" | "5").then(|| {
+        unsupported(
+            "an early Open Quantum Safe key without the length of round 2, so it is damaged, or of \
+             round 1, which is not supported",
+        )
+    })
+}
+
+fn hybrid(name: &str) -> Error {
+    unsupported(format!(
+        "a key of Open Quantum Safe's hybrid {name}; the qtesla command, Python, JavaScript and the \
+         OpenSSL provider read those"
+    ))
 }
 
 fn round_1(name: &str) -> Error {

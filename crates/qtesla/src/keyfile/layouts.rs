@@ -1,9 +1,9 @@
 //! The keys inside SubjectPublicKeyInfo and PKCS#8, in each layout that a library has written.
 
-use pkcs8::PrivateKeyInfoRef;
 use pkcs8::der::Decode;
 use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
 use pkcs8::spki::SubjectPublicKeyInfoRef;
+use pkcs8::{AlgorithmIdentifierRef, PrivateKeyInfoRef};
 
 use super::document::damaged;
 use super::raw::wrong_length;
@@ -29,7 +29,11 @@ pub fn public_key(
     let sets = identifiers::sets(&info.algorithm)?;
     let set = *sets.iter().find(|&set| Some(set) == named).unwrap_or(&sets[0]);
     check_named(set, named)?;
-    VerifyingKey::from_bytes(set, whole_bytes(info.subject_public_key)?, config)
+    let bytes = whole_bytes(info.subject_public_key)?;
+    if bytes.len() != set.public_key_bytes() {
+        return Err(misfit(&info.algorithm, set, KeyKind::Public, bytes.len()));
+    }
+    VerifyingKey::from_bytes(set, bytes, config)
 }
 
 /// A secret key shows its revision and its layout by its length.
@@ -56,7 +60,7 @@ pub fn secret_key(
     let set = *sets
         .iter()
         .find(fits)
-        .ok_or_else(|| wrong_length(sets[0], KeyKind::Secret, bytes.len()))?;
+        .ok_or_else(|| misfit(&info.algorithm, sets[0], KeyKind::Secret, bytes.len()))?;
     check_named(set, named)?;
     let (secret, appended) = bytes.split_at(set.secret_key_bytes());
     let key = SigningKey::from_bytes(set, secret, config)?;
@@ -67,6 +71,15 @@ pub fn secret_key(
         return Err(Error::SecretKeyInconsistent);
     }
     Ok(key)
+}
+
+fn misfit(
+    algorithm: &AlgorithmIdentifierRef<'_>,
+    set: ParameterSet,
+    kind: KeyKind,
+    len: usize,
+) -> Error {
+    identifiers::as_round_1(algorithm).unwrap_or_else(|| wrong_length(set, kind, len))
 }
 
 fn check_named(found: ParameterSet, named: Option<&ParameterSet>) -> Result<()> {

@@ -65,9 +65,11 @@ macro_rules! own_oid {
     };
 }
 
-// The first two names are those of the Open Quantum Safe fork of OpenSSL 1.1.1.
+// The Open Quantum Safe fork of OpenSSL 1.1.1 had the first two names, for both revisions.
 const OQS_P_I: Alias = Alias { oid: "1.3.6.1.4.1.311.89.2.2.10", name: "qteslapi" };
 const OQS_P_III: Alias = Alias { oid: "1.3.6.1.4.1.311.89.2.2.20", name: "qteslapiii" };
+const OQS_P_I_R2: Alias = Alias { oid: "1.3.6.1.4.1.311.89.2.2.1", name: "qteslapi-r2" };
+const OQS_P_III_R2: Alias = Alias { oid: "1.3.6.1.4.1.311.89.2.2.4", name: "qteslapiii-r2" };
 const BOUNCY_CASTLE_I: Alias = Alias { oid: "1.3.6.1.4.1.22554.2.4.1", name: "BC-qTESLA-I" };
 const BOUNCY_CASTLE_III: Alias =
     Alias { oid: "1.3.6.1.4.1.22554.2.4.3", name: "BC-qTESLA-III-speed" };
@@ -84,7 +86,7 @@ const fn bounds([l_e, l_s, e, s]: [u32; 4], b_bits: u32, d: u32, h: u32) -> Boun
 const P_I_R2: ParameterSet = ParameterSet {
     name: "qTESLA-p-I-r2",
     oid: own_oid!(1),
-    aliases: &[],
+    aliases: &[OQS_P_I_R2],
     standing: &REPLACED,
     category: Some(1),
     round2: None,
@@ -108,6 +110,7 @@ const P_I_R2: ParameterSet = ParameterSet {
 const P_III_R2: ParameterSet = ParameterSet {
     name: "qTESLA-p-III-r2",
     oid: own_oid!(2),
+    aliases: &[OQS_P_III_R2],
     category: Some(3),
     strength: Shake256,
     ring: RING_P_III.0,

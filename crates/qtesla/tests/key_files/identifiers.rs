@@ -80,14 +80,29 @@ fn our_round_2_identifier_never_means_the_final_revision() {
 }
 
 #[test]
+fn the_length_tells_round_2_from_round_1_under_the_identifiers_of_2019() {
+    for (name, number) in [("qTESLA-p-I-r2", 1), ("qTESLA-p-III-r2", 4)] {
+        let (oid, secret) = (format!("{OPEN_QUANTUM_SAFE}.{number}"), key(set(name)));
+        assert_eq!(contents(read(&spki(&oid, secret.verifying_key().as_bytes()))).0, set(name));
+        assert_eq!(contents(read(&pkcs8(&oid, secret.as_bytes()))).0, set(name));
+        for len in [1504, 2976, 3104] {
+            assert_refused(read(&spki(&oid, &secret.verifying_key().as_bytes()[..len])), "round 1");
+            assert_refused(read(&pkcs8(&oid, &secret.as_bytes()[..len])), "round 1");
+        }
+    }
+}
+
+#[test]
 fn other_identifiers_are_refused_with_the_reason() {
     let under = |arc, numbers: &[u32]| Vec::from_iter(numbers.iter().map(|n| format!("{arc}.{n}")));
     let secret = key(set("qTESLA-p-I-r2"));
     let config = opted_in();
     for (identifiers, reason) in [
         (under(BOUNCY_CASTLE, &[2, 4, 5]), "round-1"),
-        (under(OPEN_QUANTUM_SAFE, &[1, 2, 3, 4, 5, 6, 7]), "early Open Quantum Safe"),
-        (under(OPEN_QUANTUM_SAFE, &[11, 12, 21]), "hybrid"),
+        (under(OPEN_QUANTUM_SAFE, &[6, 7]), "round-1"),
+        (under(OPEN_QUANTUM_SAFE, &[2, 11]), "hybrid p256_qteslapi"),
+        (under(OPEN_QUANTUM_SAFE, &[5, 21]), "hybrid p384_qteslapiii"),
+        (under(OPEN_QUANTUM_SAFE, &[3, 12]), "rsa3072_qteslapi"),
         (under("1.2.840.113549.1.1", &[1, 10]), "an RSA key"),
         (under("1.3.101", &[112]), "an Ed25519 key"),
         (under("2.16.840.1.101.3.4.3", &[18]), "an ML-DSA-65 key"),

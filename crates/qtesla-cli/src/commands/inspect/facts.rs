@@ -1,7 +1,7 @@
 //! What `inspect` shows of each kind of file, in both of its forms.
 
+use qtesla::KeyKind;
 use qtesla::keyfile::Format;
-use qtesla::{KeyKind, ParameterSet};
 use qtesla_hybrid::{Algorithm, Certificate, Key, KeyFile};
 use qtesla_release::words::escaped;
 use serde_json::{Map, Value, json};
@@ -21,11 +21,7 @@ impl Facts {
         let status = names::status(algorithm);
         let reason = algorithm.status_reason();
         let may_be_older = key.kind() == KeyKind::Public && !set_is_named;
-        let older = algorithm
-            .parameter_set()
-            .filter(|_| may_be_older)
-            .as_ref()
-            .and_then(ParameterSet::round2);
+        let older = algorithm.round2().filter(|_| may_be_older);
 
         let mut facts = Self::default();
         facts.add("kind", format!("{} key", key.kind()), json!({ "kind": key.kind().to_string() }));
@@ -42,7 +38,7 @@ impl Facts {
         if let Some(older) = older {
             let doubt = format!(
                 "not known: the file could also hold a {older} key, which is {}",
-                older.status()
+                names::status(older)
             );
             facts.add("revision", doubt, json!({}));
         }

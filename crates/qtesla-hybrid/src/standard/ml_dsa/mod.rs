@@ -3,6 +3,8 @@
 mod expanded;
 mod stored;
 
+use std::sync::Arc;
+
 use ml_dsa::{ExpandedSigningKey, MlDsa44, MlDsa65, MlDsa87, MlDsaParams, Signature, VerifyingKey};
 use qtesla::keyfile::envelope;
 use qtesla::pkcs8::ObjectIdentifier;
@@ -125,12 +127,12 @@ impl<P: MlDsaParams + 'static> Signer for SecretKey<P> {
     }
 }
 
-impl<P: MlDsaParams> Verifier for VerifyingKey<P> {
+impl<P: MlDsaParams + 'static> Verifier for VerifyingKey<P> {
     fn to_raw(&self) -> Vec<u8> {
         self.encode().to_vec()
     }
 
-    fn hasher(&self, context: &[u8]) -> Option<Box<dyn Hasher + '_>> {
+    fn hasher(self: Arc<Self>, context: &[u8]) -> Option<Box<dyn Hasher>> {
         let mut hasher = MuHasher { key: self, sponge: Shake256::default() };
         hasher.swap_sponges(context);
         Some(Box::new(hasher))
@@ -145,12 +147,12 @@ impl<P: MlDsaParams> Verifier for VerifyingKey<P> {
 }
 
 /// Computes μ, the standard's digest of the public key, the context and the message.
-struct MuHasher<'a, P: MlDsaParams> {
-    key: &'a VerifyingKey<P>,
+struct MuHasher<P: MlDsaParams> {
+    key: Arc<VerifyingKey<P>>,
     sponge: Shake256,
 }
 
-impl<P: MlDsaParams> MuHasher<'_, P> {
+impl<P: MlDsaParams> MuHasher<P> {
     /// The library lends its sponge for one call, but several keys share one pass over a message.
     /// So a first call takes the sponge as the library began it, and a second has it finished.
     fn swap_sponges(&mut self, context: &[u8]) -> Vec<u8> {
@@ -165,7 +167,11 @@ impl<P: MlDsaParams> MuHasher<'_, P> {
     }
 }
 
-impl<P: MlDsaParams> Hasher for MuHasher<'_, P> {
+impl<P: MlDsaParams + 'static> Hasher for MuHasher<P> {
+    fn duplicate(&self) -> Box<dyn Hasher> {
+        Box::new(Self { key: self.key.clone(), sponge: self.sponge.clone() })
+    }
+
     fn update(&mut self, piece: &[u8]) {
         self.sponge.update(piece);
     }

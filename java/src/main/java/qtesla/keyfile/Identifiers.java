@@ -21,6 +21,8 @@ public final class Identifiers {
         switch (set) {
             case P_I -> identifiers.add(OPEN_QUANTUM_SAFE + 10);
             case P_III -> identifiers.add(OPEN_QUANTUM_SAFE + 20);
+            case P_I_R2 -> identifiers.add(OPEN_QUANTUM_SAFE + 1);
+            case P_III_R2 -> identifiers.add(OPEN_QUANTUM_SAFE + 4);
             case I -> identifiers.add(WIDE_SECRETS);
             case III -> identifiers.add(BOUNCY_CASTLE + 3);
             default -> { }
@@ -51,15 +53,18 @@ public final class Identifiers {
             case BOUNCY_CASTLE + 2 -> round1("III-size");
             case BOUNCY_CASTLE + 4 -> round1("p-I");
             case BOUNCY_CASTLE + 5 -> round1("p-III");
-            case OPEN_QUANTUM_SAFE + 1, OPEN_QUANTUM_SAFE + 2, OPEN_QUANTUM_SAFE + 3, OPEN_QUANTUM_SAFE + 4,
-                    OPEN_QUANTUM_SAFE + 5, OPEN_QUANTUM_SAFE + 6, OPEN_QUANTUM_SAFE + 7 ->
-                "an early Open Quantum Safe key, under an identifier whose meaning is uncertain";
-            case OPEN_QUANTUM_SAFE + 11, OPEN_QUANTUM_SAFE + 12, OPEN_QUANTUM_SAFE + 21 ->
-                "an Open Quantum Safe hybrid of qTESLA with ECDSA or RSA, which is not supported";
+            case OPEN_QUANTUM_SAFE + 2, OPEN_QUANTUM_SAFE + 11 -> hybrid("p256_qteslapi");
+            case OPEN_QUANTUM_SAFE + 5, OPEN_QUANTUM_SAFE + 21 -> hybrid("p384_qteslapiii");
+            case OPEN_QUANTUM_SAFE + 3, OPEN_QUANTUM_SAFE + 12 -> hybrid("rsa3072_qteslapi");
+            case OPEN_QUANTUM_SAFE + 6, OPEN_QUANTUM_SAFE + 7 -> round1("III-speed");
             case "1.2.840.113549.1.1.1" -> "an RSA key, not a qTESLA key";
             case "1.2.840.10045.2.1" -> "an elliptic-curve key, not a qTESLA key";
             default -> "a key of algorithm " + oid + ", not a qTESLA key";
         };
+    }
+
+    private static String hybrid(String name) {
+        return "a key of Open Quantum Safe's hybrid " + name + ", which this provider does not support";
     }
 
     private static String round1(String name) {

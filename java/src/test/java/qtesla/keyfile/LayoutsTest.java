@@ -17,7 +17,8 @@ import qtesla.testing.Fixtures;
 /** Secret keys that carry their public key: Open Quantum Safe's layout, and PKCS#8 version 2. */
 class LayoutsTest {
     @ParameterizedTest
-    @CsvSource({"NATIVE,P_I,10", "JAVA,P_III,20", "JAVA,P_I_R2,10", "NATIVE,P_III_R2,20"})
+    @CsvSource({"NATIVE,P_I,10", "JAVA,P_III,20", "JAVA,P_I_R2,10", "NATIVE,P_III_R2,20",
+        "JAVA,P_I_R2,1", "NATIVE,P_III_R2,4"})
     void aStoredPublicKeyMustBelongToTheSecretOne(Engine engine, ParameterSet set, int arc) throws Exception {
         Provider provider = Fixtures.provider(engine);
         String oid = "1.3.6.1.4.1.311.89.2.2." + arc;
