@@ -10,7 +10,7 @@ WITH_RELEASE_TOOLS := PATH="$(RELEASE_VENV)/bin:$(if $(CROSS),$(CROSS)/bin:)$$PA
 release-tools: | $(RELEASE_VENV)/bin/python ## install the linker and the packers that dist uses
 	$(RELEASE_VENV)/bin/python -m pip install --quiet -r release/requirements.txt
 
-dist: release-tools js ## build the archives, wheels, jar, npm package and page, in target/dist/; DIST_KEY=FILE signs their list
+dist: release-tools js embedded ## build the archives, wheels, jar, npm package and page, in target/dist/; DIST_KEY=FILE signs their list
 	$(WITH_RELEASE_TOOLS) release/dist.sh "$(TARGET_DIR)" "$(DIST_KEY)"
 
 check-release: test-platforms test-reproducible test-crates

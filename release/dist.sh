@@ -44,6 +44,7 @@ for row in "${platforms[@]}"; do
 done
 pack_jars
 pack_javascript
+pack_embedded
 maturin sdist --out "$dist"
 
 if [[ $key ]]; then

@@ -120,3 +120,14 @@ pack_javascript() {
     js/pack.sh "$dist" "$work"/licenses/{THIRD-PARTY.txt,RUST.html} >/dev/null
     cp "$dist/../js/verify.html" "$dist"
 }
+
+# `make embedded` has built the libraries, beside dist.
+pack_embedded() {
+    local folder=$work/libqtesla-verify-$version library
+    mkdir "$folder"
+    cp -r "$work/licenses" "$dist/../embedded/include" "$folder"
+    for library in "$dist"/../embedded/*/libqtesla_verify.a; do
+        install -D -t "$folder/$(basename "${library%/*}")" "$library"
+    done
+    archive "$folder"
+}

@@ -26,7 +26,8 @@ remedy() {
         cargo-deny) echo "cargo install cargo-deny" ;;
         rust-nightly) echo "rustup toolchain install nightly" ;;
         rust-std-wasm32-*) echo "rustup target add ${1#rust-std-}" ;;
-        rust-src | rust-std-*) echo "scripts/get-tools.sh cross, or set CROSS to a toolchain that has it" ;;
+        rust-src) echo "rustup component add rust-src, or scripts/get-tools.sh cross" ;;
+        rust-std-*) echo "scripts/get-tools.sh cross, or set CROSS to a toolchain that has it" ;;
         node | npm) echo "install Node.js 20 or later" ;;
         go) echo "apt-get install golang-go" ;;
         python) echo "install Python 3.11 or later, or set PYTHON" ;;
@@ -35,13 +36,14 @@ remedy() {
         cc) echo "apt-get install gcc" ;;
         c++) echo "apt-get install g++" ;;
         mvn | javac | javadoc | javap) echo "apt-get install maven default-jdk-headless" ;;
-        addr2line | nm | objcopy | objdump | readelf) echo "apt-get install binutils" ;;
+        addr2line | nm | objcopy | objdump | readelf | ld) echo "apt-get install binutils" ;;
         # The audit programs bind to valgrind's header through libclang.
         valgrind) echo "apt-get install valgrind libclang1-14 libclang-common-14-dev" ;;
         aarch64-linux-gnu-gcc) echo "apt-get install gcc-aarch64-linux-gnu libc6-dev-arm64-cross" ;;
         i686-linux-gnu-gcc) echo "apt-get install gcc-i686-linux-gnu libc6-dev-i386-cross" ;;
         x86_64-w64-mingw32-gcc) echo "apt-get install gcc-mingw-w64-x86-64-win32" ;;
-        riscv64-unknown-elf-gcc) echo "apt-get install gcc-riscv64-unknown-elf" ;;
+        arm-none-eabi-*) echo "apt-get install gcc-arm-none-eabi" ;;
+        riscv64-unknown-elf-*) echo "apt-get install gcc-riscv64-unknown-elf" ;;
         wine) echo "apt-get install wine wine64" ;;
         tools-*) echo "scripts/get-tools.sh ${1#tools-}" ;;
         micromamba) echo "see https://mamba.readthedocs.io" ;;

@@ -22,7 +22,7 @@ def test_a_standard_scheme_gives_its_facts():
     assert (scheme.name, scheme.signature_bytes) == ("ML-DSA-65", 3309)
     assert (scheme.is_standard, scheme.needs_opt_in) == (True, False)
     assert not qtesla.ParameterSet("qTESLA-p-I").is_standard
-    with pytest.raises(AttributeError, match="only qTESLA sets have the attribute 'bounds'"):
+    with pytest.raises(AttributeError, match="only those have the attribute 'bounds'"):
         _ = scheme.bounds
     with pytest.raises(ValueError, match="the other schemes are ML-DSA-44, "):
         qtesla.PrivateKey.generate("ML-DSA-66")

@@ -36,8 +36,8 @@ def test_the_list_holds_every_artefact_as_our_program_would_write_it(front_end, 
     qtesla = front_end("program-on-linux").program
     copy = shutil.copytree(artefacts.dist(), tmp_path / "dist")
     # Five programs, seven libraries, seven wheels, the source distribution, three jars, the npm
-    # package and the page.
-    assert len(tool("sha512sum", "--check", "--strict", "SHA512SUMS", cwd=copy).splitlines()) == 25
+    # package, the page and the libraries for firmware.
+    assert len(tool("sha512sum", "--check", "--strict", "SHA512SUMS", cwd=copy).splitlines()) == 26
     tool(qtesla, "keygen", "--out", tmp_path / "k")
     tool(qtesla, "sign", "--key", tmp_path / "k.key", "--manifest", copy / "SHA512SUMS", copy)
     assert (copy / "SHA512SUMS").read_bytes() == (artefacts.dist() / "SHA512SUMS").read_bytes()

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use crate::backend::kernels::modulus::Modulus;
+use crate::backend::kernels::sparse::add_signed;
 use crate::backend::simd::Simd;
 use crate::claim::{Claim, Fault};
 use crate::models::terms::Terms;
@@ -23,9 +24,10 @@ pub const CLAIM: Claim = Claim {
             shoup::<false>(roots, 2 * roots.q);
             shoup::<true>(roots, roots.q);
             montgomery(roots.q, roots.minus_q_inverse);
+            signed_sums(roots.q, roots.q);
         }
         format!(
-            "Shoup's and Montgomery's have their ranges and residues, for {} moduli",
+            "Shoup's, Montgomery's and the sparse product's terms have their ranges and residues, for {} moduli",
             sets.len()
         )
     },
@@ -36,6 +38,11 @@ pub const CLAIM: Claim = Claim {
             symptom: "z3: sat",
         },
         Fault { name: "a wrong inverse", check: || montgomery(P_III.q, 1), symptom: "z3: sat" },
+        Fault {
+            name: "an unreduced term",
+            check: || signed_sums(P_III.q, P_III.q + 2),
+            symptom: "z3: sat",
+        },
     ],
 };
 
@@ -63,6 +70,16 @@ fn montgomery(q: u32, minus_q_inverse: u32) {
     prove(&given, &format!("(and (<= 0 result) (< (* (- result {q}) 4294967296) x))"));
     let multiple = format!("(* {q} (mod (* (mod x 4294967296) {minus_q_inverse}) 4294967296))");
     prove(&given, &format!("(= (* result 4294967296) (+ x {multiple}))"));
+}
+
+/// For any `x` and `w` below `bound`.
+fn signed_sums(q: u32, bound: u32) {
+    let s = Terms::<false>;
+    for (is_negative, sign) in [(false, "+"), (true, "-")] {
+        let result = add_signed(s, s.splat(q), "x", "w", is_negative);
+        let given = format!("(<= 0 x) (< x {bound}) (<= 0 w) (< w {bound}) (= result {result})");
+        prove(&given, &format!("(= result (mod ({sign} x w) {q}))"));
+    }
 }
 
 fn prove(given: &str, goal: &str) {

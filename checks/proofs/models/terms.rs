@@ -51,6 +51,14 @@ impl<const IS_CENTRED: bool> Simd for Terms<IS_CENTRED> {
         apply("-", x, y)
     }
 
+    fn lift(self, x: Term, m: Term) -> Term {
+        self.add(x, format!("(ite (< {} 0) {m} 0)", signed(x)).leak())
+    }
+
+    fn reduce(self, x: Term, m: Term) -> Term {
+        self.lift(self.sub(x, m), m)
+    }
+
     fn mul_low(self, x: Term, y: Term) -> Term {
         apply("*", x, y)
     }
@@ -81,8 +89,6 @@ impl<const IS_CENTRED: bool> Simd for Terms<IS_CENTRED> {
         fn or(Term, Term) -> Term;
         fn less(Term, Term) -> Term;
         fn select(Term, Term, Term) -> Term;
-        fn reduce(Term, Term) -> Term;
-        fn lift(Term, Term) -> Term;
         fn store_shifted(&mut [u8], [Term; 4], u32);
         fn add_wide(Term, Term) -> Term;
         fn shift_left(Term, Term) -> Term;

@@ -30,7 +30,8 @@
 //! ```
 //!
 //! # Features
-//! With none, the crate needs only `alloc`.
+//! With none, the crate needs only `alloc`. With none and `--cfg qtesla_no_alloc` in `RUSTFLAGS`, it
+//! does not need that either, and has only [`heapless`] and the facts about the sets.
 //!
 //! | feature | default | adds |
 //! |---|---|---|
@@ -42,7 +43,12 @@
 //! | `threads` | no | `Config::threads` |
 
 #![no_std]
+#![cfg_attr(
+    qtesla_no_alloc,
+    allow(dead_code, unused_imports, reason = "signing shares these files")
+)]
 
+#[cfg(not(qtesla_no_alloc))]
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
@@ -52,15 +58,21 @@ pub mod audit;
 mod backend;
 mod buffer;
 mod ct;
+#[cfg(not(qtesla_no_alloc))]
 mod custom;
 mod encode;
+#[cfg(not(qtesla_no_alloc))]
 mod error;
+pub mod heapless;
 #[cfg(feature = "keyfile")]
 pub mod keyfile;
+#[cfg(not(qtesla_no_alloc))]
 mod keys;
+#[cfg(not(qtesla_no_alloc))]
 mod names;
 #[cfg_attr(not(feature = "paramfile"), allow(dead_code, reason = "only a file states a whole set"))]
 mod params;
+#[cfg(not(qtesla_no_alloc))]
 mod random;
 #[cfg(feature = "research")]
 #[doc(hidden)]
@@ -68,8 +80,10 @@ pub mod research;
 mod ring;
 mod sample;
 mod schedule;
+#[cfg(not(qtesla_no_alloc))]
 mod scheme;
 mod scratch;
+#[cfg(not(qtesla_no_alloc))]
 mod stack;
 #[cfg(test)]
 mod testing;
@@ -77,13 +91,16 @@ mod testing;
 mod text;
 mod xof;
 
-pub use backend::Backend;
-pub use encode::Signature;
-pub use error::{Error, ErrorKind, KeyKind, Result};
 #[cfg(feature = "getrandom")]
 pub use getrandom::SysRng;
-pub use keys::{Config, MessageDigest, MessageHasher, SigningKey, VerifyingKey, Workspace};
 pub use params::{Alias, Bounds, ParameterSet, Status};
 #[cfg(feature = "keyfile")]
 pub use pkcs8::{self, spki};
-pub use {rand_core, signature};
+#[cfg(not(qtesla_no_alloc))]
+pub use {
+    backend::Backend,
+    encode::Signature,
+    error::{Error, ErrorKind, KeyKind, Result},
+    keys::{Config, MessageDigest, MessageHasher, SigningKey, VerifyingKey, Workspace},
+    rand_core, signature,
+};

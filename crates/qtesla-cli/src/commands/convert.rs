@@ -3,16 +3,17 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use qtesla::keyfile::Format;
 use qtesla::{Error, KeyKind};
 use qtesla_hybrid::Key;
 use qtesla_release::words::{name, with_article};
 use qtesla_release::{is_stream, key_files};
 
+use super::c_array;
 use super::keygen::note_if_set_is_lost;
+use crate::options::KeySet;
 use crate::options::sets::check_named;
-use crate::options::{FormatName, KeySet};
 use crate::report::console;
 use crate::report::failure::{Context, Failure, Result};
 use crate::secrets::Loader;
@@ -28,7 +29,7 @@ pub struct Options {
     out: PathBuf,
     /// The format to write
     #[arg(long, ignore_case = true, default_value = "pem")]
-    format: FormatName,
+    format: Form,
     #[command(flatten)]
     set: KeySet,
     /// Write only the public half
@@ -56,8 +57,24 @@ pub struct Options {
     new_passphrase_env: Option<OsString>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Form {
+    /// PKCS#8 or SubjectPublicKeyInfo, as text
+    Pem,
+    /// The same in binary
+    Der,
+    /// The specification's bytes, which do not name their set
+    Raw,
+    /// A raw public key as an array in C, for firmware
+    C,
+}
+
 pub fn run(session: &Session, options: &Options) -> Result<()> {
-    let format = Format::from(options.format);
+    let format = match options.format {
+        Form::Pem => Format::Pem,
+        Form::Der => Format::Der,
+        Form::Raw | Form::C => Format::Raw,
+    };
     let out = &options.out;
     let settings =
         [options.set.file(), options.passphrase.file(), options.new_passphrase_file.as_deref()];
@@ -74,6 +91,9 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
         return Err(Failure::new("this key has no passphrase to change")
             .help("--encrypt gives it one")
             .about(&options.file));
+    }
+    if encrypts && options.format == Form::C {
+        return Err(only_public_in_c());
     }
     if encrypts && format == Format::Raw {
         let failure = Failure::from(Error::RawKeyEncryption);
@@ -101,6 +121,13 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
     }
 
     let writes_secret = has_secret && !options.public;
+    if options.format == Form::C {
+        return if writes_secret {
+            Err(only_public_in_c())
+        } else {
+            c_array::write(session, &run, &key, out, options.force)
+        };
+    }
     let (contents, half, kind) = if encrypts {
         let passphrase = new_passphrase(options, loader.opener)?;
         (key.encode_secret(format, Some(&passphrase))?, KeyKind::Secret, "encrypted secret")
@@ -126,10 +153,16 @@ pub fn run(session: &Session, options: &Options) -> Result<()> {
     Ok(())
 }
 
+fn only_public_in_c() -> Failure {
+    Failure::new("only a public key is written as an array in C").help("add --public")
+}
+
 /// Only another form of the same key may take a key's place.
 fn check_nothing_is_lost(options: &Options, key: &Key, holds_more: bool) -> Result<()> {
     let cause = if options.public && key.kind() == KeyKind::Secret {
         "replacing a secret key by its public half would lose it"
+    } else if options.format == Form::C {
+        "an array in C cannot be read back as a key, so it would not replace this file"
     } else if holds_more {
         "this file holds more than the key, and replacing it would lose the rest"
     } else if is_stream(&options.out) {

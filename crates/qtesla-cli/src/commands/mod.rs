@@ -1,6 +1,7 @@
 //! The command line, with a module for each subcommand.
 
 mod bench;
+mod c_array;
 mod convert;
 mod inspect;
 mod kat;

@@ -114,3 +114,21 @@ fn inspect_shows_these_facts_and_nothing_else() {
         }
     }
 }
+
+#[test]
+fn only_a_public_key_becomes_an_array_in_c() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("k.key", golden("key.pem"));
+    sandbox.write("k.pub", golden("pub.pem"));
+    sandbox.run("keygen --params ML-DSA-44 --out m").succeeds();
+    sandbox.assert_unchanged_by(|| {
+        sandbox.run("convert k.key --format c --out key.h").fails("--public");
+        sandbox.run("convert k.pub --format c --out k.pub --force").fails("read back");
+        sandbox.run("convert m.pub --format c --out key.h").fails("only qTESLA");
+    });
+    sandbox.run("convert k.key --public --format c --out key.h").succeeds();
+    let source = String::from_utf8(sandbox.read("key.h")).unwrap();
+    let bytes = source.split("0x").skip(1).map(|rest| u8::from_str_radix(&rest[..2], 16).unwrap());
+    assert!(Vec::from_iter(bytes) == golden("pub.raw"));
+    assert!(sandbox.run("convert k.pub --format c --out -").succeeds().stdout() == source);
+}

@@ -8,6 +8,8 @@
 pub mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub mod avx512;
+#[cfg_attr(qtesla_no_alloc, path = "direct.rs")]
+mod dispatch;
 pub mod kernels;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 pub mod neon;
@@ -19,6 +21,7 @@ mod tests;
 
 use core::fmt;
 
+pub use dispatch::{PORTABLE, Table};
 pub use kernels::bounds::COSH_ONE;
 pub use kernels::keccak::{State, States};
 pub use kernels::pack::Field;
@@ -93,5 +96,19 @@ impl fmt::Display for Backend {
 impl fmt::Debug for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+/// [`kernels::sparse::add_signed`] on slices that start anywhere, so one lane at a time.
+pub fn add_window(q: u32, values: &mut [u32], window: &[i32], is_negative: bool) {
+    let simd = portable::Portable.vectors();
+    let terms = core::iter::zip(values, window);
+    match is_negative {
+        true => {
+            terms.for_each(|(x, &t)| *x = kernels::sparse::add_signed(simd, q, *x, t as u32, true))
+        }
+        false => {
+            terms.for_each(|(x, &t)| *x = kernels::sparse::add_signed(simd, q, *x, t as u32, false))
+        }
     }
 }

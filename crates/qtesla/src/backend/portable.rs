@@ -2,7 +2,7 @@
 
 use super::kernels::blocks;
 use super::kernels::keccak::{self, State, States};
-use super::simd::{Lane, Simd, Words};
+use super::simd::{IS_FIRMWARE, Lane, Simd, Words};
 use super::table::{Kernels, compile_kernels};
 use crate::params::roots::{SIDE, Tile};
 
@@ -46,9 +46,20 @@ impl Scalar {
             keccak::permute_in_memory(Word::<false>, states, first);
         }
         for lane in together..active {
-            keccak::permute_lanes(Word::<PLAIN_X86>, states, lane);
+            match IS_FIRMWARE {
+                true => permute_by_absorbing(states, lane),
+                false => keccak::permute_lanes(Word::<PLAIN_X86>, states, lane),
+            }
         }
     }
+}
+
+/// A second copy of the permutation would take 5 KB of flash.
+fn permute_by_absorbing(states: &mut States, lane: usize) {
+    const NOTHING: [u8; 136] = [0; _];
+    let mut state: State = core::array::from_fn(|word| states.0[word][lane]);
+    Portable.absorb(&mut state, &NOTHING, NOTHING.len());
+    core::iter::zip(&mut states.0, state).for_each(|(words, word)| words[lane] = word);
 }
 
 macro_rules! methods {

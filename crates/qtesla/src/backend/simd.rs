@@ -122,6 +122,9 @@ pub fn align_spills<V>() {
     }
 }
 
+/// Whether flash and stack are scarce, and the compiler has no vectors to use.
+pub const IS_FIRMWARE: bool = cfg!(target_os = "none");
+
 /// The most sponges that run at once. The four of one Gaussian polynomial always do.
 pub const MAX_LANES: usize = if cfg!(target_arch = "x86_64") { 8 } else { 4 };
 

@@ -1,54 +1,14 @@
-//! Raw keys.
+//! Raw secret keys, and writing both halves of a pair.
 
 use alloc::vec::Vec;
-use core::iter::from_fn;
 
-use super::{Writer, around_seed};
+use super::{KeyFault, PublicKeyFields, Writer, around_seed, refuse_blank};
 use crate::backend::Field;
 use crate::buffer::{Buffer, Secret};
-use crate::ct::{Public, declassify, declassify_all};
+use crate::ct::{Public, declassify_all};
 use crate::error::{Error, KeyKind, Result};
-use crate::params::{ParameterSet, SEED_BYTES, SPLIT_BITS, Seed};
+use crate::params::{ParameterSet, SPLIT_BITS, Seed};
 use crate::ring::{Poly, Ring, SecretRows};
-
-/// `pack(t) ‖ seed_a`
-pub struct PublicKeyFields<'a> {
-    pub packed_t: &'a [u8],
-    pub seed_a: &'a Seed,
-}
-
-impl<'a> PublicKeyFields<'a> {
-    pub fn parse(set: &ParameterSet, bytes: &'a [u8]) -> Result<Self> {
-        check_length(set, KeyKind::Public, bytes)?;
-        let (packed_t, seed_a, _) = around_seed(bytes, bytes.len() - SEED_BYTES);
-        Ok(Self { packed_t, seed_a })
-    }
-
-    /// Each of `t_1, …, t_k`.
-    pub fn rows(&self, set: &ParameterSet) -> impl Iterator<Item = PackedRow<'a>> {
-        let (len, mut rest) = (set.packed_bytes(set.t_bits()), self.packed_t);
-        from_fn(move || rest.split_off(..len).map(PackedRow))
-    }
-}
-
-pub struct PackedRow<'a>(&'a [u8]);
-
-impl PackedRow<'_> {
-    /// `t_i`, in a `-s` set without its low bits. A coefficient of `q` or more would be a second
-    /// spelling of the key, and is refused.
-    pub fn read(self, ring: Ring<'_>, t_i: &mut Poly) -> Result<()> {
-        let set = ring.set;
-        ring.kernels.unpack(self.0, Field::unsigned(set.t_bits()), &mut t_i.0);
-        if !ring.is_within(t_i, (set.q() - 1) >> set.t_shift()) {
-            return Err(Error::PublicKeyOutOfRange);
-        }
-        refuse_blank(self.0)?;
-        if set.split {
-            t_i.0.iter_mut().for_each(|high| *high <<= set.t_shift());
-        }
-        Ok(())
-    }
-}
 
 /// `s` and `e_1, …, e_k`, in the order of a stored key.
 pub struct Secrets(SecretRows<Poly>);
@@ -160,8 +120,18 @@ fn check_length(set: &ParameterSet, kind: KeyKind, bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// A file of zeros is otherwise a sound key, whose secret everyone knows: `t = a·0 + 0`.
-pub fn refuse_blank(poly: &[u8]) -> Result<()> {
-    let changing_bits = poly.iter().fold(0, |bits, byte| bits | (byte ^ poly[0]));
-    if declassify(changing_bits == 0, Public::KeyValidity) { Err(Error::BlankKey) } else { Ok(()) }
+impl<'a> PublicKeyFields<'a> {
+    pub fn parse(set: &ParameterSet, bytes: &'a [u8]) -> Result<Self> {
+        check_length(set, KeyKind::Public, bytes)?;
+        Ok(Self::of(set, bytes).expect("the length was checked"))
+    }
+}
+
+impl From<KeyFault> for Error {
+    fn from(fault: KeyFault) -> Self {
+        match fault {
+            KeyFault::OutOfRange => Self::PublicKeyOutOfRange,
+            KeyFault::Blank => Self::BlankKey,
+        }
+    }
 }

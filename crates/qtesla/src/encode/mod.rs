@@ -1,14 +1,20 @@
 //! The specification's byte layouts, cut into named fields.
 
 mod commitment;
+#[cfg(not(qtesla_no_alloc))]
 mod keys;
+mod public_key;
+#[cfg(not(qtesla_no_alloc))]
 mod signature;
+mod signature_fields;
 
 pub use commitment::{ChallengeHasher, Commitment};
-#[cfg(feature = "keyfile")]
-pub use keys::refuse_blank;
-pub use keys::{KeyWriter, PublicKeyFields, SecretKeyFields, Secrets};
-pub use signature::{PackedHints, Signature, SignatureFields};
+#[cfg(not(qtesla_no_alloc))]
+pub use keys::{KeyWriter, SecretKeyFields, Secrets};
+pub use public_key::{KeyFault, PackedRow, PublicKeyFields, refuse_blank};
+#[cfg(not(qtesla_no_alloc))]
+pub use signature::Signature;
+pub use signature_fields::{PackedHints, SignatureFields};
 
 use crate::params::Seed;
 use crate::ring::Ring;

@@ -1,16 +1,15 @@
-//! A detached signature: `pack(z) ‖ c′`, followed in a `-s` set by the hints for each row.
+//! A signature that the signer writes.
 
 use core::fmt;
-use core::iter::{from_fn, repeat_with, zip};
+use core::iter::from_fn;
 use core::ops::Deref;
 
-use super::{Writer, around_seed};
-use crate::backend::Field;
+use super::{PackedHints, Writer};
 use crate::buffer::wipe;
 use crate::error::Error;
 use crate::params::roots::MAX_DEGREE;
 use crate::params::{HINT_BITS, ParameterSet, SEED_BYTES, Seed};
-use crate::ring::{Poly, Ring, Rounded};
+use crate::ring::{Poly, Ring};
 
 /// The widest `z` in the largest ring, with hints.
 const MAX_BYTES: usize = MAX_DEGREE / 8 * (24 + HINT_BITS as usize) + SEED_BYTES;
@@ -48,54 +47,6 @@ impl Signature {
 
     pub(crate) fn wipe(&mut self) {
         wipe(&mut self.bytes);
-    }
-}
-
-pub struct SignatureFields<'a> {
-    packed_z: &'a [u8],
-    pub c_hash: &'a Seed,
-    packed_hints: &'a [u8],
-}
-
-impl<'a> SignatureFields<'a> {
-    pub fn parse(set: &ParameterSet, bytes: &'a [u8]) -> Option<Self> {
-        (bytes.len() == set.signature_bytes()).then(|| {
-            let (packed_z, c_hash, packed_hints) =
-                around_seed(bytes, set.packed_bytes(set.z_bits()));
-            Self { packed_z, c_hash, packed_hints }
-        })
-    }
-
-    pub fn read_z(&self, ring: Ring<'_>, z: &mut Poly) {
-        ring.kernels.unpack(self.packed_z, Field::signed(ring.set.z_bits()), &mut z.0);
-    }
-
-    /// One item for each row, even in a set without hints.
-    pub fn hints(&self, set: &ParameterSet) -> impl Iterator<Item = PackedHints<&'a [u8]>> {
-        let len = set.packed_bytes(HINT_BITS);
-        let mut rest = self.packed_hints;
-        repeat_with(move || PackedHints(rest.split_off(..len).unwrap_or_default()))
-    }
-}
-
-/// For each coefficient of one row, the signer's rounded value less the verifier's.
-pub struct PackedHints<B>(B);
-
-impl PackedHints<&mut [u8]> {
-    pub fn write(self, ring: Ring<'_>, exact: &Rounded, seen: &Rounded, hints: &mut Poly) {
-        for (hint, (&exact, &seen)) in zip(&mut hints.0, zip(&exact.0, &seen.0)) {
-            *hint = exact.wrapping_sub(seen).into();
-        }
-        ring.kernels.pack(&hints.0, HINT_BITS, self.0);
-    }
-}
-
-impl PackedHints<&[u8]> {
-    pub fn correct(self, ring: Ring<'_>, hints: &mut Poly, seen: &mut Rounded) {
-        ring.kernels.unpack(self.0, Field::signed(HINT_BITS), &mut hints.0);
-        for (high, &hint) in zip(&mut seen.0, &hints.0) {
-            *high = high.wrapping_add(hint as u8);
-        }
     }
 }
 

@@ -106,7 +106,7 @@ impl VerifyingKey {
         let is_valid = config.with_ring(&set, |ring| {
             let digest = MessageDigest::of(ring, message);
             let claim = Claim { digest: digest.bytes_for(&set)?, signature };
-            schedule::once::verify(ring, key, claim, Plan::for_loading(ring, &config.threads))
+            schedule::load::and_verify(ring, key, claim, Plan::for_loading(ring, &config.threads))
         })?;
         config.permits(&set)?;
         verdict(is_valid)

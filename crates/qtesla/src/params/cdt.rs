@@ -3,11 +3,9 @@
 //! With `ρ(x) = exp(−x²/2σ²)` and `M(j) = ρ(0) + 2ρ(1) + … + 2ρ(j−1)`, row `j` of a table of
 //! `R` rows is `M(j)/M(R)`, rounded down to the table's precision.
 
-use alloc::borrow::Cow;
-use alloc::vec;
-
 use super::fixed::Fixed;
 use super::roots::SIDE;
+use super::stored::Stored;
 
 /// A secret is stored in at most 11 bits.
 pub const MAX_ROWS: usize = 1024;
@@ -70,9 +68,9 @@ pub struct Cdt {
     /// `R − 1`, since row 0 is zero.
     pub row_count: usize,
     /// In rising order, each with its least significant limb first.
-    pub rows: Cow<'static, [i32]>,
+    pub rows: Stored<i32>,
     /// The same rows as a binary search meets them: by level, then limb, then node.
-    pub tree: Cow<'static, [Nodes]>,
+    pub tree: Stored<Nodes>,
 }
 
 /// One limb of 16 neighbouring nodes.
@@ -83,33 +81,21 @@ pub struct Nodes(pub [i32; SIDE]);
 /// The [`Cdt`] of a constant [`Gaussian`], computed while compiling.
 macro_rules! compiled_cdt {
     ($gaussian:ident) => {{
-        use alloc::borrow::Cow::Borrowed;
-
         use $crate::params::cdt::{Cdt, Nodes};
+        use $crate::params::stored::compiled;
         static TABLES: ([i32; $gaussian.rows_len()], [Nodes; $gaussian.tree_len()]) = {
             let (mut rows, mut tree) = ([0; _], [Nodes([0; _]); _]);
             $gaussian.write_tables(&mut rows, &mut tree);
             (rows, tree)
         };
-        static CDT: Cdt = Cdt::new($gaussian, Borrowed(&TABLES.0), Borrowed(&TABLES.1));
+        static CDT: Cdt = Cdt::new($gaussian, compiled(&TABLES.0), compiled(&TABLES.1));
         &CDT
     }};
 }
 pub(super) use compiled_cdt;
 
 impl Cdt {
-    pub fn compute(gaussian: Gaussian) -> Self {
-        let (mut rows, mut tree) =
-            (vec![0; gaussian.rows_len()], vec![Nodes([0; _]); gaussian.tree_len()]);
-        gaussian.write_tables(&mut rows, &mut tree);
-        Self::new(gaussian, Cow::Owned(rows), Cow::Owned(tree))
-    }
-
-    pub const fn new(
-        gaussian: Gaussian,
-        rows: Cow<'static, [i32]>,
-        tree: Cow<'static, [Nodes]>,
-    ) -> Self {
+    pub const fn new(gaussian: Gaussian, rows: Stored<i32>, tree: Stored<Nodes>) -> Self {
         let (sample_bytes, limbs) = (gaussian.sample_bytes(), gaussian.limbs());
         // The sampler is compiled for these shapes, and tells them apart by their limbs.
         assert!(matches!(
@@ -195,18 +181,6 @@ impl Gaussian {
             rows += 1;
         }
         rows
-    }
-
-    /// A row must be neither 0 nor 1, and for the inexact comparison no limb may be 0.
-    pub fn is_searchable(self) -> bool {
-        let mut rows = vec![0; self.rows_len()];
-        self.write_rows(&mut rows);
-        match self.comparison {
-            Comparison::Inexact => !rows.contains(&0),
-            Comparison::Corrected | Comparison::Exact => {
-                rows.chunks(self.limbs()).all(|row| row.iter().any(|&limb| limb != 0))
-            }
-        }
     }
 
     /// Rows 1 to `R − 1` as the specification has them.

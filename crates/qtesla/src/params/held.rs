@@ -1,11 +1,13 @@
 //! Tables that were either computed while compiling, or are owned by whoever uses them.
 
+use alloc::borrow::Cow;
 use alloc::boxed::Box;
+use alloc::vec;
 use core::ops::Deref;
 
 use super::ParameterSet;
-use super::cdt::Cdt;
-use super::roots::Roots;
+use super::cdt::{Cdt, Comparison, Gaussian, Nodes};
+use super::roots::{BLANK_TILE, Roots, Shape};
 
 /// Like a `Cow`, but only as large as a pointer and its tag.
 #[derive(Clone)]
@@ -55,5 +57,39 @@ impl ParameterSet {
         }
         let compiled = super::table::CORRECTED.iter().find(|(known, _)| *known == gaussian);
         Held::new(compiled.map(|&(_, cdt)| cdt), || Cdt::compute(gaussian))
+    }
+}
+
+impl Roots {
+    pub fn compute(shape: Shape) -> Self {
+        let [forward, inverse] = [shape, shape.inverted()].map(|shape| {
+            let mut tiles = vec![BLANK_TILE; shape.tile_count()];
+            shape.write_tiles(&mut tiles);
+            Cow::Owned(tiles)
+        });
+        Self::new(shape, forward, inverse)
+    }
+}
+
+impl Cdt {
+    pub fn compute(gaussian: Gaussian) -> Self {
+        let (mut rows, mut tree) =
+            (vec![0; gaussian.rows_len()], vec![Nodes([0; _]); gaussian.tree_len()]);
+        gaussian.write_tables(&mut rows, &mut tree);
+        Self::new(gaussian, Cow::Owned(rows), Cow::Owned(tree))
+    }
+}
+
+impl Gaussian {
+    /// A row must be neither 0 nor 1, and for the inexact comparison no limb may be 0.
+    pub fn is_searchable(self) -> bool {
+        let mut rows = vec![0; self.rows_len()];
+        self.write_rows(&mut rows);
+        match self.comparison {
+            Comparison::Inexact => !rows.contains(&0),
+            Comparison::Corrected | Comparison::Exact => {
+                rows.chunks(self.limbs()).all(|row| row.iter().any(|&limb| limb != 0))
+            }
+        }
     }
 }

@@ -3,16 +3,20 @@
 mod bounds;
 pub mod cdt;
 mod fixed;
+#[cfg(not(qtesla_no_alloc))]
 mod held;
 pub mod reach;
 pub mod roots;
 mod status;
+#[cfg_attr(qtesla_no_alloc, path = "borrowed.rs")]
+pub mod stored;
 mod table;
 pub mod whole;
 
 use core::fmt;
 
 pub use bounds::{Bounds, MAX_WEIGHT};
+#[cfg(not(qtesla_no_alloc))]
 pub use held::Held;
 pub use status::Status;
 

@@ -1,7 +1,6 @@
 //! A ring and the roots of unity of its transform.
 
-use alloc::borrow::Cow;
-use alloc::vec;
+use super::stored::Stored;
 
 /// Side of a tile. The last four layers of a transform run on transposed 16 × 16 tiles, so
 /// that no butterfly crosses vector lanes and every back end shares one layout.
@@ -61,7 +60,7 @@ pub struct Twiddle<T = u32> {
 pub struct Twiddles {
     /// The nodes whose butterflies span whole rows.
     pub outer: [Twiddle; MAX_DEGREE / SIDE],
-    pub tiles: Cow<'static, [TileTwiddles]>,
+    pub tiles: Stored<TileTwiddles>,
 }
 
 /// Row `i` holds node `i` of each column's subtree. Row 0 is unused.
@@ -79,18 +78,18 @@ pub struct Tower {
 /// The [`Roots`] of a constant [`Shape`], computed while compiling.
 macro_rules! compiled_roots {
     ($shape:ident) => {{
-        use alloc::borrow::Cow::Borrowed;
-
         use $crate::params::roots::{Roots, TileTwiddles};
+        use $crate::params::stored::compiled;
         static FORWARD: [TileTwiddles; $shape.tile_count()] = $shape.tile_array();
         static INVERSE: [TileTwiddles; $shape.tile_count()] = $shape.inverted().tile_array();
-        static ROOTS: Roots = Roots::new($shape, Borrowed(&FORWARD), Borrowed(&INVERSE));
+        static ROOTS: Roots = Roots::new($shape, compiled(&FORWARD), compiled(&INVERSE));
         &ROOTS
     }};
 }
 pub(super) use compiled_roots;
 
-const BLANK_TILE: TileTwiddles = TileTwiddles([Twiddle { value: [0; _], quotient: [0; _] }; _]);
+pub(super) const BLANK_TILE: TileTwiddles =
+    TileTwiddles([Twiddle { value: [0; _], quotient: [0; _] }; _]);
 
 impl Shape {
     pub const fn block(self) -> usize {
@@ -112,7 +111,7 @@ impl Shape {
     }
 
     /// Each row of a block has a subtree, which holds the nodes of its last four layers.
-    const fn write_tiles(self, tiles: &mut [TileTwiddles]) {
+    pub(super) const fn write_tiles(self, tiles: &mut [TileTwiddles]) {
         let (block, rows_per_block) = (self.block(), self.block() / SIDE);
         let (mut exponent, mut value) = (0, 1);
         while exponent < block {
@@ -132,7 +131,7 @@ impl Shape {
         }
     }
 
-    const fn twiddles(self, tiles: Cow<'static, [TileTwiddles]>) -> Twiddles {
+    const fn twiddles(self, tiles: Stored<TileTwiddles>) -> Twiddles {
         let (mut outer, rows_per_block) = ([twiddle(0, self.q); _], self.block() / SIDE);
         let step = power(self.root, SIDE as u32, self.q);
         let (mut exponent, mut value) = (0, 1);
@@ -146,19 +145,10 @@ impl Shape {
 }
 
 impl Roots {
-    pub fn compute(shape: Shape) -> Self {
-        let [forward, inverse] = [shape, shape.inverted()].map(|shape| {
-            let mut tiles = vec![BLANK_TILE; shape.tile_count()];
-            shape.write_tiles(&mut tiles);
-            Cow::Owned(tiles)
-        });
-        Self::new(shape, forward, inverse)
-    }
-
     pub const fn new(
         shape @ Shape { n, q, root, theta }: Shape,
-        forward: Cow<'static, [TileTwiddles]>,
-        inverse: Cow<'static, [TileTwiddles]>,
+        forward: Stored<TileTwiddles>,
+        inverse: Stored<TileTwiddles>,
     ) -> Self {
         let block = shape.block();
         assert!(block.is_power_of_two() && n.is_multiple_of(SIDE * SIDE) && n <= MAX_DEGREE);

@@ -79,6 +79,11 @@ const fn if_roomy<T>(table: &'static T) -> Option<&'static T> {
     if cfg!(target_family = "wasm") { None } else { Some(table) }
 }
 
+/// A build with no heap only verifies, and would still link the sampler's tables.
+const fn if_signing(table: &'static Cdt) -> Option<&'static Cdt> {
+    if cfg!(qtesla_no_alloc) { None } else { Some(table) }
+}
+
 const fn bounds([l_e, l_s, e, s]: [u32; 4], b_bits: u32, d: u32, h: u32) -> Bounds {
     Bounds { l_e, l_s, e, s, b: (1 << b_bits) - 1, d, h }
 }
@@ -96,7 +101,7 @@ const P_I_R2: ParameterSet = ParameterSet {
     ring: RING_P_I.0,
     compiled_roots: Some(RING_P_I.1),
     gaussian: CDT_P_I_R2.0,
-    compiled_cdt: Some(CDT_P_I_R2.1),
+    compiled_cdt: if_signing(CDT_P_I_R2.1),
     k: 4,
     gen_a_blocks: 108,
     secret_bits: 8,
@@ -116,7 +121,7 @@ const P_III_R2: ParameterSet = ParameterSet {
     ring: RING_P_III.0,
     compiled_roots: Some(RING_P_III.1),
     gaussian: CDT_P_III_R2.0,
-    compiled_cdt: Some(CDT_P_III_R2.1),
+    compiled_cdt: if_signing(CDT_P_III_R2.1),
     k: 5,
     gen_a_blocks: 180,
     bounds: bounds([901; 4], 21, 24, 40),
@@ -135,7 +140,7 @@ impl ParameterSet {
         revision: Final,
         digest_bytes: 40,
         gaussian: CDT_P_I.0,
-        compiled_cdt: Some(CDT_P_I.1),
+        compiled_cdt: if_signing(CDT_P_I.1),
         ..P_I_R2
     };
 
@@ -149,7 +154,7 @@ impl ParameterSet {
         revision: Final,
         digest_bytes: 40,
         gaussian: CDT_P_III.0,
-        compiled_cdt: Some(CDT_P_III.1),
+        compiled_cdt: if_signing(CDT_P_III.1),
         ..P_III_R2
     };
 

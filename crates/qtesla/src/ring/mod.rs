@@ -1,28 +1,35 @@
 //! Polynomial arithmetic, rounding and bounds.
 
+mod challenge;
+#[cfg(not(qtesla_no_alloc))]
+mod owned;
 mod poly;
+#[cfg(not(qtesla_no_alloc))]
 mod sparse;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 use bytemuck::{TransparentWrapper, cast_slice, cast_slice_mut};
 
-use crate::backend::{COSH_ONE, Kernels, Pair};
-use crate::buffer::Buffer;
+use crate::backend::{COSH_ONE, Pair, Table};
 use crate::params::ParameterSet;
 use crate::params::reach::Reach;
 use crate::params::roots::{Roots, reverse_bits};
-pub use poly::{
-    BorrowedRows, Factor, Factors, Poly, Rounded, Row, SecretRows, SmallProduct, Transform,
-};
-pub use sparse::{Challenge, SmallFactor};
+pub use challenge::Challenge;
+#[cfg(not(qtesla_no_alloc))]
+pub use owned::{Factors, SecretRows};
+pub use poly::{BorrowedRows, Factor, Poly, Rounded, Row, SmallProduct, Transform};
+#[cfg(not(qtesla_no_alloc))]
+pub use sparse::SmallFactor;
+pub use tiles::TILE;
 
 /// A parameter set's ring, on a back end.
 #[derive(Clone, Copy)]
 pub struct Ring<'a> {
     pub set: &'a ParameterSet,
     pub roots: &'a Roots,
-    pub kernels: &'static dyn Kernels,
+    pub kernels: &'static Table,
 }
 
 /// The two sides of a product.
@@ -45,11 +52,6 @@ impl Ring<'_> {
         Transform::wrap_ref(values)
     }
 
-    /// Room for `k` factors.
-    pub fn blank_factors(self) -> Factors {
-        Factors::new(Buffer::new(self.set.k * self.set.n()), self.set.n())
-    }
-
     /// Prepares a public polynomial.
     pub fn factor(self, poly: &Poly, out: &mut Factor) {
         self.transform(poly, Transform::wrap_mut(&mut out.0));
@@ -66,6 +68,12 @@ impl Ring<'_> {
 
     /// Prepares a transform that is in the specification's order, as GenA gives it.
     pub fn factor_from_transform(self, Factor(values): &mut Factor) {
+        self.reorder(values);
+        self.kernels.prepare(self.roots, values);
+    }
+
+    /// Takes whole tiles of a transform from the specification's order to ours.
+    pub fn reorder(self, values: &mut [u32]) {
         let roots = self.roots;
         if roots.tower.is_some() {
             // The specification orders a tower's blocks naturally, and a plain ring bit-reversed.
@@ -78,7 +86,6 @@ impl Ring<'_> {
             }
         }
         self.kernels.transpose_tiles(values);
-        self.kernels.prepare(roots, values);
     }
 
     /// The centred coefficients of a product, and their high parts.
@@ -94,9 +101,8 @@ impl Ring<'_> {
     }
 
     fn transform_back_and_round(self, out: &mut Poly, rounded: &mut Rounded) {
-        let values = cast_slice_mut(&mut out.0);
-        self.kernels.inverse(self.roots, values);
-        self.kernels.round(self.roots, self.set.bounds.d, values, &mut rounded.0);
+        self.transform_back(out);
+        self.round(out, rounded);
     }
 
     /// A product plus `addend`, in `[0, q)`.

@@ -7,8 +7,6 @@ use core::marker::PhantomData;
 
 use bytemuck::{Pod, TransparentWrapper};
 
-use crate::buffer::{Buffer, Secret};
-
 /// A form of a polynomial.
 pub trait Row: TransparentWrapper<[<Self as Row>::Element]> + 'static {
     type Element: Pod + Default;
@@ -47,15 +45,7 @@ pub struct Rows<T: ?Sized, S> {
     form: PhantomData<fn(&T)>,
 }
 
-pub type Factors = Rows<Factor, Buffer<u32>>;
-pub type SecretRows<T> = Rows<T, Secret<<T as Row>::Element>>;
 pub type BorrowedRows<'a, T> = Rows<T, &'a mut [<T as Row>::Element]>;
-
-impl<T: Row + ?Sized> SecretRows<T> {
-    pub fn secret(count: usize, n: usize) -> Self {
-        Self::new(Buffer::secret(count * n), n)
-    }
-}
 
 // `chunks` would do, but zipping it divides, and the library is scanned for divisions.
 impl<T: Row + ?Sized, S: AsRef<[T::Element]> + AsMut<[T::Element]>> Rows<T, S> {

@@ -2,38 +2,11 @@
 
 use core::iter::zip;
 
-use super::{Poly, Ring, SmallProduct};
+use super::{Challenge, Poly, Ring, SmallProduct};
 use crate::backend::BYTE_BIAS;
 use crate::buffer::{Buffer, Secret};
 use crate::params::MAX_WEIGHT;
 use crate::params::roots::TOWER_BLOCKS;
-
-/// A public polynomial whose few nonzero coefficients are ±1.
-pub struct Challenge {
-    /// Each term's position times two, plus one if it is negative.
-    terms: [u16; MAX_WEIGHT],
-    len: usize,
-}
-
-impl Challenge {
-    pub const ZERO: Self = Self { terms: [0; MAX_WEIGHT], len: 0 };
-
-    pub fn push(&mut self, position: usize, negative: bool) {
-        self.terms[self.len] = (position as u16) << 1 | u16::from(negative);
-        self.len += 1;
-    }
-
-    pub fn terms(&self) -> impl ExactSizeIterator<Item = (usize, bool)> {
-        self.terms[..self.len].iter().map(|&term| ((term >> 1).into(), term & 1 == 1))
-    }
-
-    pub fn write_negated(&self, out: &mut Poly) {
-        out.0.fill(0);
-        for (position, negative) in self.terms() {
-            out.0[position] = if negative { 1 } else { -1 };
-        }
-    }
-}
 
 /// `s` or `e_i`. Each block `f` is held as `f, −f, f`, so that `±U^j·f` is a window of it for
 /// every `j`.
@@ -63,7 +36,7 @@ impl SmallFactor {
         for (start, (position, negative)) in zip(&mut starts, c.terms()) {
             *start = (n * (2 - usize::from(negative)) - position) as u16;
         }
-        self.sum_windows(ring, &starts[..c.len], &mut out.0);
+        self.sum_windows(ring, &starts[..c.terms().len()], &mut out.0);
     }
 
     fn times_in_tower(&self, ring: Ring<'_>, c: &Challenge, out: &mut SmallProduct) {

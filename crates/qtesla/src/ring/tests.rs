@@ -8,7 +8,9 @@ use bytemuck::TransparentWrapper;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::{Challenge, Factor, Poly, Rounded, SecretRows, SmallFactor, SmallProduct, Transform};
+use super::{
+    Challenge, Factor, Poly, Rounded, SecretRows, SmallFactor, SmallProduct, TILE, Transform,
+};
 use crate::params::roots::Roots;
 use crate::testing::{all_kernels, centred, one_set_per_ring, polys, ring, rng, roots, schoolbook};
 
@@ -84,6 +86,32 @@ fn sparse_products_equal_schoolbook_multiplication() {
                 let found = Vec::from_iter(out.into_iter().map(i128::from));
                 assert_eq!(found, expected, "{set} on {}", kernels.name());
             }
+        }
+    }
+}
+
+#[test]
+fn a_challenge_times_a_public_polynomial_by_tiles_equals_schoolbook_multiplication() {
+    let mut rng = rng();
+    for set in one_set_per_ring().into_iter().filter(|set| roots(set).tower.is_none()) {
+        let (ring, n, q) = (ring(&set, crate::backend::PORTABLE), set.n(), i128::from(set.q()));
+        // Terms that wrap never, at a tile's edge, and at once, with each sign.
+        let (mut c, mut minus_c) = (Challenge::ZERO, vec![0; n]);
+        for (index, position) in
+            [0, 1, TILE - 1, TILE, TILE + 1, n - 2, n - 1].into_iter().enumerate()
+        {
+            c.push(position, index % 2 == 1);
+        }
+        c.write_negated(Poly::wrap_mut(&mut minus_c));
+        let all = polys(&mut rng, n, 0..=i64::from(set.q()) - 1);
+        for (t, start) in zip(&all, all.iter().rev()) {
+            let mut w = start.clone();
+            for (index, tile) in t.chunks(TILE).enumerate() {
+                ring.subtract_tile_times(index * TILE, tile, &c, Poly::wrap_mut(&mut w));
+            }
+            let sums = zip(schoolbook(ring.roots, t, &minus_c), start);
+            let expected = sums.map(|(product, &x)| (product + i128::from(x)).rem_euclid(q) as i32);
+            assert_eq!(w, Vec::from_iter(expected), "{set}");
         }
     }
 }

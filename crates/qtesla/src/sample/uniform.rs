@@ -4,11 +4,11 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::iter::zip;
 
-use crate::backend::Field;
+use super::words::{call_bytes, word, word_bytes};
+use crate::params::Seed;
 use crate::params::Strength::Shake128;
-use crate::params::{ParameterSet, Seed};
 use crate::ring::{Factors, Ring};
-use crate::xof::{MAX_RATE, cshake};
+use crate::xof::cshake;
 
 /// `a_1, …, a_k`. Their transforms are the words below `q` of the calls with domains 0, 1, 2, ….
 pub fn expand_a(ring: Ring<'_>, seed: &Seed) -> Factors {
@@ -25,24 +25,4 @@ pub fn expand_a(ring: Ring<'_>, seed: &Seed) -> Factors {
     zip(a.flat_mut(), values).for_each(|(slot, value)| *slot = value);
     a.iter_mut().for_each(|a_i| ring.factor_from_transform(a_i));
     a
-}
-
-/// The first call is long, and each later one gives one block. A call counts only up to its last
-/// group of four words.
-pub fn call_bytes(set: &ParameterSet, domain: u16) -> usize {
-    let len = MAX_RATE * if domain == 0 { set.gen_a_blocks } else { 1 };
-    match word_bytes(set) {
-        3 => len - len % 12,
-        _ => len - len % 16,
-    }
-}
-
-/// Three or four, since `q` is above 2^16.
-pub fn word_bytes(set: &ParameterSet) -> usize {
-    set.q_bits().div_ceil(8) as usize
-}
-
-/// A word counts up to the bits of `q`.
-pub fn word(set: &ParameterSet) -> Field {
-    Field::masked(8 * word_bytes(set) as u32, set.q_bits(), 0)
 }

@@ -3,26 +3,18 @@
 //! Its first call of cSHAKE is long and serial, and so is `G(t)`. So the two run side by side, and
 //! the short calls that follow the first, the refills, run ahead in any further lanes.
 
-use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::backend::MAX_LANES;
-use crate::params::Seed;
 use crate::params::Strength::Shake128;
-use crate::ring::{Factor, Factors, Ring};
-use crate::sample::uniform::{call_bytes, word, word_bytes};
+use crate::params::{ParameterSet, Seed};
+use crate::ring::{Factor, Ring};
+use crate::sample::words::{call_bytes, word, word_bytes};
 use crate::xof::{Backlog, Lanes, MAX_RATE as BLOCK, PerLane, cshake_each};
 
 /// Blocks that are read in one go. It is even, since a refill takes two steps.
 const BATCH: usize = MAX_LANES / 2;
 const LEAST_WORD_BYTES: usize = 3;
-
-/// `a_1, …, a_k`. Meanwhile `digest` absorbs what it can.
-pub fn expand(ring: Ring<'_>, seed: &Seed, mut digest: Option<&mut Backlog<'_>>) -> Factors {
-    let (mut a, mut rows) = (ring.blank_factors(), RowsOfA::new(ring, seed));
-    a.iter_mut().for_each(|a_i| rows.next(a_i, digest.as_deref_mut()));
-    a
-}
 
 pub struct RowsOfA<'a> {
     calls: Calls<'a>,
@@ -38,27 +30,39 @@ struct Calls<'a> {
     /// Lane 0 makes the first call, of which `first_left` bytes are still to come.
     lanes: Lanes,
     first_left: usize,
-    refills: Refills,
+    refills: Refills<'a>,
 }
 
-struct Refills {
+struct Refills<'a> {
     /// The bytes of one.
     len: usize,
     /// How many the mean run needs.
     likely: usize,
     started: usize,
-    /// Those that spare lanes have made, and how far they have been read.
-    ahead: Vec<u8>,
+    /// Room for those that spare lanes make, how much of it they have filled, and how much is read.
+    ahead: &'a mut [u8],
+    made: usize,
     read: usize,
 }
 
 impl<'a> RowsOfA<'a> {
-    pub fn new(ring: Ring<'a>, seed: &'a Seed) -> Self {
+    /// The length of the `room` that [`Self::new`] takes, which is none without spare lanes.
+    pub fn room_bytes(ring: Ring<'_>) -> usize {
+        if ring.kernels.narrow_lanes() > 1 {
+            likely_refills(ring.set) * call_bytes(ring.set, 1)
+        } else {
+            0
+        }
+    }
+
+    pub fn new(ring: Ring<'a>, seed: &'a Seed, room: &'a mut [u8]) -> Self {
         let mut lanes = Lanes::new(ring.kernels);
         lanes.start_cshake(0, Shake128, 0);
         lanes.permute(1);
         lanes.add_cshake_seed(0, Shake128, seed);
-        let (first_left, refills) = (call_bytes(ring.set, 0), Refills::new(ring));
+        let (first_left, len, likely) =
+            (call_bytes(ring.set, 0), call_bytes(ring.set, 1), likely_refills(ring.set));
+        let refills = Refills { len, likely, started: 0, ahead: room, made: 0, read: 0 };
         Self {
             calls: Calls { ring, seed, lanes, first_left, refills },
             values: [0; _],
@@ -67,9 +71,14 @@ impl<'a> RowsOfA<'a> {
     }
 
     /// Writes the next `a_i`. Meanwhile `digest` absorbs what it can.
-    pub fn next(&mut self, a_i: &mut Factor, mut digest: Option<&mut Backlog<'_>>) {
-        let ring @ Ring { set, kernels, .. } = self.calls.ring;
-        let mut rest = &mut a_i.0;
+    pub fn next(&mut self, a_i: &mut Factor, digest: Option<&mut Backlog<'_>>) {
+        self.fill(&mut a_i.0, digest);
+        self.calls.ring.factor_from_transform(a_i);
+    }
+
+    /// Writes the next values of the transforms, in the specification's order.
+    pub fn fill(&mut self, mut rest: &mut [u32], mut digest: Option<&mut Backlog<'_>>) {
+        let Ring { set, kernels, .. } = self.calls.ring;
         while !rest.is_empty() {
             if self.waiting.is_empty() {
                 let room = &mut [0; BATCH * BLOCK];
@@ -82,22 +91,19 @@ impl<'a> RowsOfA<'a> {
             filled.copy_from_slice(&self.values[self.waiting.start..][..count]);
             self.waiting.start += count;
         }
-        ring.factor_from_transform(a_i);
     }
 }
 
-impl Refills {
-    /// Kept out of line so that its divisions, all of public sizes, stay apart from secret code.
-    #[inline(never)]
-    fn new(Ring { set, kernels, .. }: Ring<'_>) -> Self {
-        let kept_bytes = (set.k * set.n() * word_bytes(set)) as u64;
-        let drawn_bytes = ((kept_bytes << set.q_bits()) / u64::from(set.q())) as usize;
-        let len = call_bytes(set, 1);
-        let likely = drawn_bytes.saturating_sub(call_bytes(set, 0)).div_ceil(len);
-        let room = if kernels.narrow_lanes() > 1 { likely * len } else { 0 };
-        Self { len, likely, started: 0, ahead: Vec::with_capacity(room), read: 0 }
-    }
+/// Kept out of line so that its divisions, all of public sizes, stay apart from secret code.
+#[inline(never)]
+fn likely_refills(set: &ParameterSet) -> usize {
+    // A word is kept with a chance of q/2^bits, and twelve bits of that are enough.
+    let kept_of_4096 = set.q() as usize >> (set.q_bits() - 12);
+    let drawn_bytes = set.k * set.n() * word_bytes(set) * 4096 / kept_of_4096;
+    drawn_bytes.saturating_sub(call_bytes(set, 0)).div_ceil(call_bytes(set, 1))
+}
 
+impl Refills<'_> {
     /// The domain of the next one.
     fn start(&mut self) -> u16 {
         self.started += 1;
@@ -117,9 +123,9 @@ impl Calls<'_> {
             return &room[..len];
         }
         let (refills, kernels) = (&mut self.refills, self.ring.kernels);
-        if refills.read < refills.ahead.len() {
+        if refills.read < refills.made {
             let start = refills.read;
-            refills.read = refills.ahead.len().min(start + BATCH * refills.len);
+            refills.read = refills.made.min(start + BATCH * refills.len);
             return &refills.ahead[start..refills.read];
         }
         let count = refills.likely_left().max(kernels.narrow_lanes()).min(BATCH);
@@ -156,9 +162,8 @@ impl Calls<'_> {
 
             lanes.read(0, block);
             for lane in refilling.clone().filter(|_| step % 2 == 1) {
-                let start = refills.ahead.len();
-                refills.ahead.resize(start + refills.len, 0);
-                lanes.read(lane, &mut refills.ahead[start..]);
+                lanes.read(lane, &mut refills.ahead[refills.made..][..refills.len]);
+                refills.made += refills.len;
             }
             if let Some(digest) = digest.take_if(|digest| !digest.has_block()) {
                 digest.leave(lanes, 1);

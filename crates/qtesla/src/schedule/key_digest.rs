@@ -1,8 +1,8 @@
 //! [`G(t)`](crate::scheme::key_digest), absorbed in a lane that other work leaves idle.
 
-use alloc::vec;
-use alloc::vec::Vec;
+use arrayvec::ArrayVec;
 
+use crate::params::MAX_DIGEST_BYTES;
 use crate::ring::Ring;
 use crate::xof::{Backlog, Sponge};
 
@@ -28,8 +28,9 @@ impl KeyDigest {
         result
     }
 
-    pub fn finish(&mut self, packed_t: &[u8]) -> Vec<u8> {
-        let mut g = vec![0; self.len];
+    pub fn finish(&mut self, packed_t: &[u8]) -> ArrayVec<u8, MAX_DIGEST_BYTES> {
+        let mut g = ArrayVec::from([0; _]);
+        g.truncate(self.len);
         self.beside(packed_t, |backlog| backlog.finish());
         self.sponge.finish(&mut g);
         g

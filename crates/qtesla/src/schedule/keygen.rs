@@ -1,10 +1,11 @@
 //! Key generation, with Gaussian polynomials drawn ahead of their turn.
 
+use alloc::vec;
 use alloc::vec::Vec;
 use core::iter::{from_fn, zip};
 
 use super::Plan;
-use super::gen_a::{self, RowsOfA};
+use super::gen_a::RowsOfA;
 use super::key_digest::KeyDigest;
 use super::search::{Draw, Search};
 use super::sign::Filter;
@@ -17,6 +18,7 @@ use crate::ring::{Factors, Poly, Ring};
 use crate::sample::{Seeds, gauss};
 use crate::scheme::{KeyPair, PublicKey, SecretKey, keygen};
 use crate::scratch::{Arena, Scratch};
+use crate::xof::Backlog;
 use crate::xof::{PerLane, cshake_each};
 
 pub fn generate(
@@ -34,7 +36,7 @@ pub fn generate(
     let unclaimed = Shared::new((plan.threads > 1).then_some(&mut a));
     plan.pool.share(plan.threads, &mut Scratch::default(), |scratch| {
         if let Some(a) = unclaimed.with(Option::take) {
-            *a = Some(gen_a::expand(ring, &seeds.a(), None));
+            *a = Some(expand_a(ring, &seeds.a(), None));
         }
         draw_until_found(ring, cdt, &wanted, &search, plan.lanes, scratch);
     });
@@ -51,7 +53,8 @@ pub fn complete(
     secrets: &Secrets,
     seeds @ [seed_a, seed_y]: [&Seed; 2],
 ) -> KeyPair {
-    let mut rows = a.is_none().then(|| RowsOfA::new(ring, seed_a));
+    let room = &mut vec![0; RowsOfA::room_bytes(ring)];
+    let mut rows = a.is_none().then(|| RowsOfA::new(ring, seed_a, room));
     let (mut a, mut t) = (a.unwrap_or_else(|| ring.blank_factors()), ring.blank_factors());
     let (mut s_hat, mut t_i) = keygen::row_memory(ring, secrets);
     let (mut writer, mut g) = (KeyWriter::new(ring, secrets, seeds), KeyDigest::new(ring));
@@ -63,7 +66,7 @@ pub fn complete(
         writer.add_row(t_i.only());
         ring.factor(t_i.only(), prepared);
     }
-    let g = g.finish(writer.packed_t());
+    let g = g.finish(writer.packed_t()).to_vec();
     let (public, secret) = writer.finish(seed_a, &g);
     (PublicKey::new(ring, public, [a, t], g), SecretKey::new(ring, secret, secrets, seed_y))
 }
@@ -101,4 +104,12 @@ fn draw_until_found(
             }
         }
     }
+}
+
+/// `a_1, …, a_k`. Meanwhile `digest` absorbs what it can.
+pub fn expand_a(ring: Ring<'_>, seed: &Seed, mut digest: Option<&mut Backlog<'_>>) -> Factors {
+    let room = &mut vec![0; RowsOfA::room_bytes(ring)];
+    let (mut a, mut rows) = (ring.blank_factors(), RowsOfA::new(ring, seed, room));
+    a.iter_mut().for_each(|a_i| rows.next(a_i, digest.as_deref_mut()));
+    a
 }

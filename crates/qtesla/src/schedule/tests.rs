@@ -11,7 +11,7 @@ use super::sign::{Job, Signer, sign_all};
 use super::verify::{Check, verify_all};
 use super::{Plan, Threads, keygen, load, once};
 use crate::backend::MAX_LANES;
-use crate::encode::Signature;
+use crate::encode::{PublicKeyFields, Signature};
 use crate::error::Result;
 use crate::keys::{Config, SigningKey, Workspace};
 use crate::params::ParameterSet;
@@ -113,8 +113,15 @@ fn every_plan_gives_the_same_verdicts() {
             assert_eq!(verdict, *signature == valid, "{}", ring.set);
         }
         for (&plan, &signature) in core::iter::zip(plans, signatures.iter().cycle()) {
-            let verdict = once::verify(ring, &public.bytes, Claim { digest, signature }, plan);
+            let verdict = load::and_verify(ring, &public.bytes, Claim { digest, signature }, plan);
             assert_eq!(verdict, Ok(*signature == valid), "{}", describe(ring, plan));
+        }
+        for signature in signatures.iter().copied().filter(|_| ring.roots.tower.is_none()) {
+            let arena = &mut scratch.lend(ring.set.n(), once::bytes(ring, once::Product::Sparse));
+            let key = &PublicKeyFields::of(ring.set, &public.bytes).unwrap();
+            let verdict =
+                once::verify(ring, key, (digest, signature), once::Product::Sparse, arena);
+            assert_eq!(verdict, Ok(*signature == valid), "{}", ring.set);
         }
         for (&plan, len) in plans.iter().flat_map(|plan| [1, 12].map(|len| (plan, len))) {
             for group in signatures.chunks(len) {

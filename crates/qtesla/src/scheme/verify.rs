@@ -65,8 +65,7 @@ impl<'m> Response<'m> {
         c: &Challenge,
         memory: &'m mut ResponseMemory<'_>,
     ) -> Option<Self> {
-        signature.read_z(ring, memory.z);
-        ring.is_within(memory.z, ring.set.z_bound()).then(|| Self::new(ring, c, memory))
+        signature.read_z(ring, memory.z).then(|| Self::new(ring, c, memory))
     }
 
     /// From the `z` that is in `memory`.

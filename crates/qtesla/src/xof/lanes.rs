@@ -5,7 +5,7 @@ use core::iter::zip;
 use arrayvec::ArrayVec;
 
 use super::{CSHAKE_SUFFIX, FINAL_BIT, SHAKE_SUFFIX, cshake_header};
-use crate::backend::{Kernels, MAX_LANES, State, States};
+use crate::backend::{MAX_LANES, State, States, Table};
 use crate::buffer::wipe;
 use crate::params::{SEED_BYTES, Seed, Strength};
 
@@ -14,12 +14,12 @@ pub type PerLane<T> = ArrayVec<T, MAX_LANES>;
 
 /// Up to [`MAX_LANES`] sponges. Their rates and their progress may differ.
 pub struct Lanes {
-    kernels: &'static dyn Kernels,
+    kernels: &'static Table,
     states: States,
 }
 
 impl Lanes {
-    pub fn new(kernels: &'static dyn Kernels) -> Self {
+    pub fn new(kernels: &'static Table) -> Self {
         Self { kernels, states: States::default() }
     }
 
@@ -107,7 +107,7 @@ impl Drop for Lanes {
 
 /// cSHAKE of each seed and domain, side by side. Call `i` writes `len` bytes at `out[i·len]`.
 pub fn cshake_each(
-    kernels: &'static dyn Kernels,
+    kernels: &'static Table,
     strength: Strength,
     calls: &[(&Seed, u16)],
     len: usize,
@@ -127,11 +127,7 @@ pub fn cshake_each(
 }
 
 /// The 32-byte SHAKE of each of `inputs`, which have one length, side by side.
-pub fn shake_each(
-    kernels: &'static dyn Kernels,
-    strength: Strength,
-    inputs: &[&[u8]],
-) -> PerLane<Seed> {
+pub fn shake_each(kernels: &'static Table, strength: Strength, inputs: &[&[u8]]) -> PerLane<Seed> {
     let mut hashes = PerLane::from_iter(inputs.iter().map(|_| [0; SEED_BYTES]));
     if let [hash] = &mut hashes[..] {
         super::shake(kernels, strength, inputs, hash);

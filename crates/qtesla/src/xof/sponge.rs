@@ -1,13 +1,13 @@
 //! One SHAKE sponge that takes its input in pieces.
 
 use super::{CSHAKE_SUFFIX, FINAL_BIT, MAX_RATE, SHAKE_SUFFIX, cshake_header};
-use crate::backend::{Kernels, State};
+use crate::backend::{State, Table};
 use crate::buffer::wipe;
 use crate::params::{Seed, Strength};
 
 #[derive(Clone)]
 pub struct Sponge {
-    pub kernels: &'static dyn Kernels,
+    pub kernels: &'static Table,
     pub(super) rate: usize,
     pub(super) state: State,
     /// Input short of a block, followed by zeros.
@@ -16,7 +16,7 @@ pub struct Sponge {
 }
 
 impl Sponge {
-    pub fn new(kernels: &'static dyn Kernels, strength: Strength) -> Self {
+    pub fn new(kernels: &'static Table, strength: Strength) -> Self {
         Self { kernels, rate: strength.rate(), state: [0; _], pending: [0; _], pending_len: 0 }
     }
 
@@ -78,7 +78,7 @@ impl Drop for Sponge {
 }
 
 /// SHAKE of the joined `parts`.
-pub fn shake(kernels: &'static dyn Kernels, strength: Strength, parts: &[&[u8]], out: &mut [u8]) {
+pub fn shake(kernels: &'static Table, strength: Strength, parts: &[&[u8]], out: &mut [u8]) {
     let mut sponge = Sponge::new(kernels, strength);
     for part in parts {
         sponge.update(part);
@@ -88,7 +88,7 @@ pub fn shake(kernels: &'static dyn Kernels, strength: Strength, parts: &[&[u8]],
 
 /// cSHAKE of `seed`, with `domain` as its customisation.
 pub fn cshake(
-    kernels: &'static dyn Kernels,
+    kernels: &'static Table,
     strength: Strength,
     (seed, domain): (&Seed, u16),
     out: &mut [u8],
@@ -100,7 +100,7 @@ pub fn cshake(
 }
 
 /// The state of a cSHAKE after its header, which is public.
-pub fn cshake_start(kernels: &'static dyn Kernels, strength: Strength, domain: u16) -> State {
+pub fn cshake_start(kernels: &'static Table, strength: Strength, domain: u16) -> State {
     let mut state: State = [0; _];
     state[0] = cshake_header(strength, domain);
     kernels.absorb(&mut state, &[0; MAX_RATE], MAX_RATE);

@@ -35,7 +35,7 @@ fn no_identifier_means_two_sets() {
             assert!(seen.insert(oid), "{set}: {oid}");
         }
     }
-    assert_eq!(seen.len(), ParameterSet::all().len() + 4);
+    assert_eq!(seen.len(), ParameterSet::all().len() + 6);
 }
 
 #[test]

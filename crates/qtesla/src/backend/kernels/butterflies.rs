@@ -7,7 +7,7 @@ use core::hint::black_box;
 use core::mem::swap;
 
 use super::modulus::Modulus;
-use crate::backend::simd::Simd;
+use crate::backend::simd::{IS_FIRMWARE, Simd};
 use crate::params::roots::{Row, SIDE, Tile, TileTwiddles, Twiddle};
 
 pub const FORWARD: bool = true;
@@ -73,19 +73,19 @@ impl<const TOP: usize> Families for ByColumn<'_, TOP> {
 pub struct ByRow<const COUNT: usize> {
     families: [[Twiddle; 3]; COUNT],
     /// For one lane. The compiler vectorises products with a row far better than with a number.
-    repeated: [[Twiddle<Row>; 3]; COUNT],
+    repeated: [[Twiddle<Row>; if IS_FIRMWARE { 0 } else { 3 }]; COUNT],
 }
 
 impl<const COUNT: usize> ByRow<COUNT> {
     pub const BLANK: Self = Self {
         families: [[Twiddle { value: 0, quotient: 0 }; 3]; COUNT],
-        repeated: [[Twiddle { value: [0; SIDE], quotient: [0; SIDE] }; 3]; COUNT],
+        repeated: [[Twiddle { value: [0; SIDE], quotient: [0; SIDE] }; _]; COUNT],
     };
 
     #[inline(always)]
     pub fn set<S: Simd>(&mut self, m: Modulus<S>, set: usize, family: [Twiddle; 3]) {
         self.families[set] = family;
-        if S::LANES == 1 {
+        if S::LANES == 1 && !IS_FIRMWARE {
             for node in 0..3 {
                 let (w, row) = (m.splat(family[node]), &mut self.repeated[set][node]);
                 for column in 0..SIDE {
@@ -108,7 +108,7 @@ impl<const COUNT: usize> Families for ByRow<COUNT> {
         column: usize,
     ) -> Twiddle<S::Vector> {
         match S::LANES {
-            1 => m.load(&self.repeated[set % COUNT][node], column),
+            1 if !IS_FIRMWARE => m.load(&self.repeated[set % COUNT][node], column),
             _ => m.splat(self.families[set % COUNT][node]),
         }
     }

@@ -1,4 +1,4 @@
-//! Products of a small polynomial and a challenge, in 16-bit lanes.
+//! Products with a challenge. Those of a small polynomial run in 16-bit lanes.
 
 use core::iter::zip;
 
@@ -76,4 +76,18 @@ pub fn add_small(poly: &[i32], small: &[i16], out: &mut [i32]) {
     for (sum, (&x, &addend)) in zip(out, zip(poly, small)) {
         *sum = x + i32::from(addend);
     }
+}
+
+/// `x ± t` modulo `q`, as a term of the product of a public polynomial and a challenge.
+///
+/// In and out: in `[0, q)`.
+#[inline(always)]
+pub fn add_signed<S: Simd>(
+    simd: S,
+    q: S::Vector,
+    x: S::Vector,
+    t: S::Vector,
+    is_negative: bool,
+) -> S::Vector {
+    if is_negative { simd.lift(simd.sub(x, t), q) } else { simd.reduce(simd.add(x, t), q) }
 }

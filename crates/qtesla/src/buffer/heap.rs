@@ -1,12 +1,11 @@
-//! Heap memory for polynomials, and its wiping.
+//! Heap memory for polynomials.
 
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
-use zeroize::{Zeroize, Zeroizing, optimization_barrier};
+use zeroize::{Zeroize, Zeroizing};
 
-/// A vector that straddles two cache lines costs two accesses.
-pub const ALIGNMENT: usize = 64;
+use super::{ALIGNMENT, wipe};
 
 /// Zero-filled and aligned to a cache line. It never reallocates, so it leaves no copies.
 #[derive(Default)]
@@ -90,10 +89,4 @@ impl<T> AsMut<[T]> for Buffer<T> {
     fn as_mut(&mut self) -> &mut [T] {
         self
     }
-}
-
-/// Wipes at the speed of `memset`, where `Zeroize` on a slice stores one element at a time.
-pub fn wipe<T: Copy + Default>(values: &mut [T]) {
-    values.fill(T::default());
-    optimization_barrier(values);
 }
