@@ -31,4 +31,5 @@ $(OUT)/boot.elf: boot.c board.c board.ld $(OUT)/trusted_key.h $(LIBRARY)/thumbv7
 $(OUT)/slot.bin: app.c board.c board.ld $(OUT)/release.key
 	$(LINK) app.c -Wl,--defsym=origin=$(IMAGE_ADDRESS) -o $(OUT)/app.elf
 	arm-none-eabi-objcopy -O binary $(OUT)/app.elf $(OUT)/app.bin
-	$(QTESLA) sign --key $(OUT)/release.key --attached --force --out $@ $(OUT)/app.bin
+	$(QTESLA) sign --key $(OUT)/release.key --force $(OUT)/app.bin
+	cat $(OUT)/app.bin.sig $(OUT)/app.bin >$@

@@ -5,7 +5,7 @@
 #include "board.h"
 #include "trusted_key.h"
 
-/* The slot holds what `qtesla sign --attached` writes: the signature, and then the image. */
+/* The slot holds the signature, and then the image. */
 #define IMAGE ((const uint32_t *)IMAGE_ADDRESS)
 #define SIGNATURE ((const uint8_t *)IMAGE - QTESLA_P_III_SIGNATURE_BYTES)
 #define VECTOR_TABLE_OFFSET (*(volatile uint32_t *)0xe000ed08)

@@ -69,15 +69,15 @@ fn a_round_2_hybrid_upgrades_and_its_old_signatures_are_explained() {
 
 #[test]
 fn no_option_gives_out_a_half() {
-    let sandbox = unpacked("2020-08", "p256_qteslapi", &["key"]);
+    let sandbox = unpacked("2020-08", "p256_qteslapi", &["key", "crt"]);
     sandbox.run("convert key --format raw --out half").fails("hybrid");
     for half in ["qTESLA-p-I", "ECDSA-P-256"] {
         sandbox
             .run(&format!("convert key --params {half} --out half"))
             .fails("a p256_qteslapi key");
     }
-    sandbox.run("sign --key key --attached --out half m").fails("only for qTESLA");
-    assert_eq!(sandbox.names(), ["key", "m", "m.sig"]);
+    sandbox.run("verify --pub crt --attached --out half m").fails("only for qTESLA");
+    assert_eq!(sandbox.names(), ["crt", "key", "m", "m.sig"]);
 }
 
 #[test]
