@@ -30,7 +30,7 @@ fn check_secret(original: &Fixture, set: ParameterSet, bytes: &[u8]) {
     let key = match SigningKey::from_bytes(set, bytes, &config()) {
         Ok(key) => key,
         Err(Error::KeyLength { .. }) => return assert_ne!(bytes.len(), set.secret_key_bytes()),
-        Err(Error::SecretKeyOutOfBounds | Error::SecretKeyInconsistent) => {
+        Err(Error::SecretKeyOutOfBounds | Error::SecretKeyInconsistent | Error::BlankKey) => {
             return assert!(
                 set != original.key.parameter_set() || bytes != original.key.as_bytes()
             );
@@ -52,7 +52,7 @@ fn check_public(original: &Fixture, set: ParameterSet, bytes: &[u8]) {
     let key = match VerifyingKey::from_bytes(set, bytes, &config()) {
         Ok(key) => key,
         Err(Error::KeyLength { .. }) => return assert_ne!(bytes.len(), set.public_key_bytes()),
-        Err(Error::PublicKeyOutOfRange) => return assert!(!unchanged),
+        Err(Error::PublicKeyOutOfRange | Error::BlankKey) => return assert!(!unchanged),
         Err(error) => panic!("unexpected error: {error}"),
     };
     assert_eq!(key.as_bytes(), bytes);

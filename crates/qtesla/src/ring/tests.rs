@@ -1,5 +1,6 @@
 //! Products against schoolbook multiplication, in every ring and on every back end.
 
+use alloc::collections::BTreeSet;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::iter::zip;
@@ -97,9 +98,8 @@ fn a_challenge_times_a_public_polynomial_by_tiles_equals_schoolbook_multiplicati
         let (ring, n, q) = (ring(&set, crate::backend::PORTABLE), set.n(), i128::from(set.q()));
         // Terms that wrap never, at a tile's edge, and at once, with each sign.
         let (mut c, mut minus_c) = (Challenge::ZERO, vec![0; n]);
-        for (index, position) in
-            [0, 1, TILE - 1, TILE, TILE + 1, n - 2, n - 1].into_iter().enumerate()
-        {
+        let positions = [0, 1, TILE - 1, TILE, TILE + 1, n - 2, n - 1].map(|position| position % n);
+        for (index, position) in BTreeSet::from(positions).into_iter().enumerate() {
             c.push(position, index % 2 == 1);
         }
         c.write_negated(Poly::wrap_mut(&mut minus_c));
