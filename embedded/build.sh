@@ -15,6 +15,9 @@ for target in "${@:2}"; do
         riscv32*) prefix=riscv64-unknown-elf- options=(-m elf32lriscv) ;;
         *) prefix='' options=() ;;
     esac
+    unwanted=('.llvm*' '.ARM.exidx*' .eh_frame)
+    # A board's gcc writes no such note, and the linker warns if only some objects have one.
+    [[ -z $prefix ]] || unwanted+=(.note.GNU-stack)
     ../scripts/need.sh "${prefix}ld"
     folder=$out/build/$target/release
     for set in p_i p_iii; do
@@ -25,7 +28,7 @@ for target in "${@:2}"; do
         calls=(qtesla_"$set"_{begin,update,finish})
         "${prefix}ld" "${options[@]}" --relocatable --gc-sections --force-group-allocation \
             "${calls[@]/#/--require-defined=}" "$folder/libqtesla_embedded.a" -o "$folder/$set.o"
-        "${prefix}objcopy" --strip-debug --remove-section={'.llvm*','.ARM.exidx*','.eh_frame'} \
+        "${prefix}objcopy" --strip-debug "${unwanted[@]/#/--remove-section=}" \
             "${calls[@]/#/--keep-global-symbol=}" "$folder/$set.o"
     done
     mkdir -p "$out/$target"

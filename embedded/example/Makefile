@@ -6,6 +6,7 @@ QTESLA ?= ../../target/release/qtesla
 SLOT ?= $(OUT)/slot.bin
 
 IMAGE_ADDRESS := 0x40000
+# Of qTESLA-p-III, which boot.c and keygen below also use.
 SIGNATURE_BYTES := 5664
 
 LINK := arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -std=c11 -Os -Wall -Wextra -Werror -ffreestanding -nostdlib \

@@ -12,6 +12,8 @@
 
 enum { STACK_ENTRY = 0, RESET_ENTRY = 1, LENGTH_ENTRY = 7, LEAST_BYTES = 64, MOST_BYTES = 1 << 20 };
 
+_Static_assert(sizeof qtesla_trusted_key == QTESLA_P_III_PUBLIC_KEY_BYTES, "the key is of another set");
+
 static QTESLA_WORK_BUFFER(work, QTESLA_P_III_WORK_BYTES);
 
 static int is_signed(void)
@@ -21,11 +23,10 @@ static int is_signed(void)
 
     if (length < LEAST_BYTES || length > MOST_BYTES)
         return 0;
-    qtesla_p_iii_begin(work, sizeof work);
-    qtesla_p_iii_update(work, sizeof work, IMAGE, length);
-    return qtesla_p_iii_finish(work, sizeof work, qtesla_trusted_key, sizeof qtesla_trusted_key, SIGNATURE,
-                               QTESLA_P_III_SIGNATURE_BYTES)
-        == QTESLA_VERIFY_OK;
+    return qtesla_p_iii_begin(work, sizeof work) == QTESLA_VERIFY_OK
+        && qtesla_p_iii_update(work, sizeof work, IMAGE, length) == QTESLA_VERIFY_OK
+        && qtesla_p_iii_finish(work, sizeof work, qtesla_trusted_key, sizeof qtesla_trusted_key, SIGNATURE,
+                               QTESLA_P_III_SIGNATURE_BYTES) == QTESLA_VERIFY_OK;
 }
 
 int main(void)

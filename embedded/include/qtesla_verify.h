@@ -2,13 +2,13 @@
  *
  *     static QTESLA_WORK_BUFFER(work, QTESLA_P_III_WORK_BYTES);
  *
- *     qtesla_p_iii_begin(work, sizeof work);
- *     qtesla_p_iii_update(work, sizeof work, piece, piece_len);    (as often as you like)
- *     if (qtesla_p_iii_finish(work, sizeof work, key, key_len, signature, signature_len) == QTESLA_VERIFY_OK)
+ *     if (qtesla_p_iii_begin(work, sizeof work) == QTESLA_VERIFY_OK
+ *         && qtesla_p_iii_update(work, sizeof work, piece, piece_len) == QTESLA_VERIFY_OK    (for each piece)
+ *         && qtesla_p_iii_finish(work, sizeof work, key, key_len, signature, signature_len) == QTESLA_VERIFY_OK)
  *         ...
  *
- * If `begin` was called, only the status of `finish` needs testing: after a refused piece, it fails
- * too. The key and the signature are raw. They are read where they lie, at any alignment, and must not
+ * Test every status: a call that does not get the work buffer cannot tell `finish` that it lost a
+ * piece. The key and the signature are raw. They are read where they lie, at any alignment, and must not
  * change during the call. The library has no state outside the work buffer. */
 
 #ifndef QTESLA_VERIFY_H
@@ -48,6 +48,8 @@
 #define QTESLA_VERIFY_SIGNATURE_LENGTH (-8)
 /* The key is damaged, or blank, as erased flash is. */
 #define QTESLA_VERIFY_BAD_KEY (-9)
+/* A length is negative when read as signed, or runs past the end of memory. */
+#define QTESLA_VERIFY_IMPOSSIBLE_LENGTH (-10)
 
 #if defined(__GNUC__)
 #define QTESLA_VERIFY_MUST_USE __attribute__((warn_unused_result))
@@ -60,11 +62,15 @@ extern "C" {
 #endif
 
 /* Starts an empty message in the work buffer. */
+QTESLA_VERIFY_MUST_USE
 int qtesla_p_i_begin(void *work, size_t work_len);
+QTESLA_VERIFY_MUST_USE
 int qtesla_p_iii_begin(void *work, size_t work_len);
 
 /* Appends to the message. */
+QTESLA_VERIFY_MUST_USE
 int qtesla_p_i_update(void *work, size_t work_len, const void *piece, size_t piece_len);
+QTESLA_VERIFY_MUST_USE
 int qtesla_p_iii_update(void *work, size_t work_len, const void *piece, size_t piece_len);
 
 /* Ends the message. Returns QTESLA_VERIFY_OK only if the signature is valid. */

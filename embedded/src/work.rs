@@ -18,6 +18,7 @@ pub enum Failure {
     KeyLength = -7,
     SignatureLength = -8,
     BadKey = -9,
+    ImpossibleLength = -10,
 }
 
 const ALIGNMENT: usize = 8;
@@ -56,10 +57,8 @@ impl<const CATEGORY: u8> Work<CATEGORY> {
         } else if !start.addr().is_multiple_of(ALIGNMENT) {
             Err(Failure::MisalignedBuffer)
         } else if len < Self::BYTES {
-            if len >= size_of::<usize>() {
-                // SAFETY: the mark fits. A piece may be lost here, so any message must end.
-                unsafe { start.cast::<usize>().write(0) };
-            }
+            // SAFETY: the caller lends these bytes. A piece may be lost here, so any message ends.
+            unsafe { start.write_bytes(0, len.min(size_of::<usize>())) };
             Err(Failure::ShortBuffer)
         } else {
             Ok(Self(start.cast()))
@@ -121,8 +120,9 @@ impl<const CATEGORY: u8> Work<CATEGORY> {
         let own: Range<usize> = self.0.addr()..self.0.addr() + Self::BYTES;
         if start.is_null() {
             if len == 0 { Ok(&[]) } else { Err(Failure::NullPointer) }
-        } else if len > 0 && start.addr() < own.end && own.start < start.addr().saturating_add(len)
-        {
+        } else if isize::try_from(len).is_err() || start.addr().checked_add(len).is_none() {
+            Err(Failure::ImpossibleLength)
+        } else if len > 0 && start.addr() < own.end && own.start < start.addr() + len {
             Err(Failure::OverlappingBuffer)
         } else {
             // SAFETY: that is what `input` asks.

@@ -61,6 +61,10 @@ int main(void)
     EXPECT(finish(KEY, SIGNATURE), NOT_BEGUN);
     EXPECT(begun() ? 1 : CALL(update)(buffer, WORK_BYTES - 1, "x", 1), SHORT_BUFFER);
     EXPECT(finish(KEY, SIGNATURE), NOT_BEGUN);
+    EXPECT(begun() ? 1 : CALL(update)(buffer, 4, "x", 1), SHORT_BUFFER);
+    EXPECT(finish(KEY, SIGNATURE), NOT_BEGUN);
+    EXPECT(begun() ? 1 : CALL(update)(buffer, WORK_BYTES, "x", (size_t)-1), IMPOSSIBLE_LENGTH);
+    EXPECT(finish(KEY, SIGNATURE), NOT_BEGUN);
     EXPECT(begun() || CALL(update)(buffer, WORK_BYTES, NULL, 0) ? 1 : finish(KEY, SIGNATURE), OK);
 
     EXPECT(begun() ? 1 : finish(NULL, key.len, SIGNATURE), NULL_POINTER);

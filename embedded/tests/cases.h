@@ -17,17 +17,15 @@ __asm__(".section .rodata\n.balign 4\ncases: .incbin \"" CASES "\"\n.text");
 static QTESLA_WORK_BUFFER(work, WORK_BYTES);
 
 /* In two pieces, of which the second is not aligned. */
-static void hash(const uint8_t *message, size_t len)
+static int hash(const uint8_t *message, size_t len)
 {
-    CALL(begin)(work, sizeof work);
-    CALL(update)(work, sizeof work, message, len > 0);
-    CALL(update)(work, sizeof work, message + (len > 0), len - (len > 0));
+    return CALL(begin)(work, sizeof work) || CALL(update)(work, sizeof work, message, len > 0)
+        || CALL(update)(work, sizeof work, message + (len > 0), len - (len > 0));
 }
 
 static int verify(uint32_t index)
 {
-    hash(PART(index, 1));
-    return CALL(finish)(work, sizeof work, PART(index, 0), PART(index, 2));
+    return hash(PART(index, 1)) ? QTESLA_VERIFY_NOT_BEGUN : CALL(finish)(work, sizeof work, PART(index, 0), PART(index, 2));
 }
 
 static void print_number(uint32_t number)
