@@ -129,6 +129,13 @@ pub enum Error {
         /// What is wrong.
         problem: String,
     },
+    /// A policy has a hybrid key, and also one of its halves, alone or in another hybrid.
+    #[error("the keys {} and {} share a half of a hybrid; anyone can cut a half out of a signature, so trust only the hybrid", keys[0], keys[1])]
+    #[non_exhaustive]
+    SharedHalf {
+        /// Their short names.
+        keys: [crate::KeyId; 2],
+    },
     /// A policy has over [`Policy::MOST_KEYS`](crate::Policy::MOST_KEYS) keys or signers.
     #[error("this makes over 256 trusted keys, which is the limit")]
     TooManyKeys,

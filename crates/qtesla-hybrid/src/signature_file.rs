@@ -1,6 +1,5 @@
 //! Detached signatures, and what their files are called.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fmt;
 
@@ -33,9 +32,9 @@ impl Key {
         KeyId::of(self.fingerprint())
     }
 
-    /// That, and for a hybrid those of its halves.
-    pub(crate) fn ids(&self) -> BTreeSet<KeyId> {
-        self.lone_fingerprints().into_iter().map(KeyId::of).chain([self.id()]).collect()
+    /// For a hybrid, those of its halves. For any other key, its own.
+    pub(crate) fn half_ids(&self) -> impl Iterator<Item = KeyId> {
+        self.lone_fingerprints().into_iter().map(KeyId::of)
     }
 }
 

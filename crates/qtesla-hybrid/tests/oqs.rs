@@ -105,7 +105,7 @@ fn a_round_2_secret_key_under_the_final_identifier_shows_its_revision() {
 }
 
 #[test]
-fn a_policy_counts_a_hybrid_and_its_halves_as_one_key() {
+fn no_policy_trusts_a_half_beside_its_hybrid() {
     let hybrid = fresh(Algorithm::P256_QTESLA_P_I);
     let two = |other: &Key| {
         let signer = |name: &str, key: &Key| Signer { name: name.into(), keys: vec![key.clone()] };
@@ -116,8 +116,9 @@ fn a_policy_counts_a_hybrid_and_its_halves_as_one_key() {
     let mixed = joined(65, halves(&theirs).0, halves(&ours).1);
     let mixed = Key::from_raw(hybrid.algorithm(), KeyKind::Public, &mixed, &Config::new()).unwrap();
     for half in cut_out(&hybrid).into_iter().chain([mixed]) {
-        for refusal in [two(&half), Policy::all_of([half.clone(), hybrid.clone()])] {
-            assert!(refusal.unwrap_err().to_string().contains("its halves are one key"));
+        let both = [half.clone(), hybrid.clone()];
+        for refusal in [two(&half), Policy::all_of(both.clone()), Policy::any_of(both)] {
+            assert!(matches!(refusal, Err(Error::SharedHalf { .. })));
         }
     }
     two(&stranger).unwrap();

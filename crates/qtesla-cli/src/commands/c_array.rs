@@ -8,12 +8,17 @@ use qtesla_hybrid::Key;
 use qtesla_release::words::{key_name, name};
 use qtesla_release::{Run, is_stream};
 
-use crate::report::failure::Result;
+use crate::report::failure::{Failure, Result};
 use crate::session::Session;
 
 const BYTES_PER_LINE: usize = 16;
 
 pub fn write(session: &Session, run: &Run<'_>, key: &Key, out: &Path, force: bool) -> Result<()> {
+    if key.algorithm().parameter_set().is_none() {
+        let cause =
+            format!("the library for firmware verifies only qTESLA, not {}", key.algorithm());
+        return Err(Failure::new(cause));
+    }
     run.write_key(out, KeyKind::Public, source(key)?.as_bytes(), force)?;
     let written = format_args!("{}: {}, as the array qtesla_trusted_key", name(out), key_name(key));
     session.voice.announce(written, is_stream(out))?;

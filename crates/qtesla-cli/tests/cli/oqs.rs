@@ -81,6 +81,16 @@ fn no_option_gives_out_a_half() {
 }
 
 #[test]
+fn a_byte_more_or_less_is_named_as_the_cause() {
+    let sandbox = unpacked("2020-08", "p256_qteslapi", &["crt"]);
+    let whole = sandbox.read("m.sig");
+    for changed in [[&whole[..], b"\n"].concat(), whole[..whole.len() - 1].into()] {
+        sandbox.write("m.sig", changed);
+        sandbox.run("verify --pub crt m").exits(1).mentions("cut short, or have bytes after it");
+    }
+}
+
+#[test]
 fn what_is_not_supported_is_named() {
     let sandbox = unpacked("2020-08", "p256_qteslapi", &["cms"]);
     sandbox.write("rsa.pub", stored("oqs/2020-08/rsa3072_qteslapi.pub"));

@@ -179,10 +179,19 @@ fn other_form(key: &Key, bytes: &[u8]) -> Option<&'static str> {
     let algorithm = key.algorithm();
     let is_bare = [(Algorithm::ECDSA_P256, 64), (Algorithm::ECDSA_P384, 96)]
         .contains(&(algorithm, bytes.len()));
-    signature_text::describe(bytes).or((is_bare && !algorithm.fits(bytes)).then_some(
-        "not DER; if it is ECDSA's bare r and s, as PKCS#11 and WebCrypto write them, have the \
-         signer write DER",
-    ))
+    // Its ECDSA half varies in length, so a few bytes more or fewer leave a possible length.
+    let is_hybrid_sized = Algorithm::oqs_hybrids().any(|hybrid| hybrid == algorithm)
+        && algorithm.signature_bytes().contains(&bytes.len());
+    signature_text::describe(bytes).or_else(|| match algorithm.fits(bytes) {
+        false if is_bare => Some(
+            "not DER; if it is ECDSA's bare r and s, as PKCS#11 and WebCrypto write them, have \
+             the signer write DER",
+        ),
+        false if is_hybrid_sized => Some(
+            "not two whole halves of a hybrid signature; it may be cut short, or have bytes after it",
+        ),
+        _ => None,
+    })
 }
 
 fn is_for(key: &Key, file: &SignatureFile) -> bool {

@@ -58,8 +58,8 @@ impl Policy {
     /// The most keys that a policy may have, since a signature may be tried under each.
     pub const MOST_KEYS: usize = 256;
 
-    /// Refuses a policy that nobody could meet, or that one key could meet twice. Each key must
-    /// have the opt-in that its set needs.
+    /// Refuses a policy that nobody could meet, that one key could meet twice, or that trusts a
+    /// hybrid's half beside the hybrid. Each key must have the opt-in that its set needs.
     pub fn new(signers: Vec<Signer>, threshold: usize) -> Result<Self> {
         check_counts(signers.iter().map(|signer| (&*signer.name, signer.keys.len())), threshold)?;
         let mut members = Vec::<Member>::new();
@@ -68,9 +68,8 @@ impl Policy {
         for signer in &signers {
             for id in signer.short_names()? {
                 if let Some(other) = owners.insert(id, signer).filter(|_| threshold > 1) {
-                    let note = hybrid_note(other.keys.iter().chain(&signer.keys));
                     return Err(invalid(format!(
-                        "signers {:?} and {:?} share the key {id}, so one person could count twice{note}",
+                        "signers {:?} and {:?} share the key {id}, so one person could count twice",
                         other.name, signer.name
                     )));
                 }
@@ -90,6 +89,7 @@ impl Policy {
                 return Err(Error::TooManyKeys);
             }
         }
+        check_halves(members.iter().map(|member| &member.key))?;
         Ok(Self { signers, threshold, members, seats, accepts_round2: false })
     }
 
@@ -133,26 +133,31 @@ impl Signer {
         Self { name, keys }
     }
 
-    /// Keys are compared by their short names, which must keep their signatures' files apart. Either
-    /// half of a hybrid's signature can be cut out, so a hybrid also has its halves' names.
+    /// Keys are compared by their short names, which must keep their signatures' files apart.
     fn short_names(&self) -> Result<BTreeSet<KeyId>> {
         let mut names = BTreeSet::new();
         for key in &self.keys {
             key.algorithm().check_permitted(key.config())?;
-            for id in key.ids() {
-                if !names.insert(id) {
-                    let (name, note) = (&self.name, hybrid_note(&self.keys));
-                    return Err(invalid(format!("signer {name:?} has the key {id} twice{note}")));
-                }
+            if !names.insert(key.id()) {
+                let (name, id) = (&self.name, key.id());
+                return Err(invalid(format!("signer {name:?} has the key {id} twice")));
             }
         }
         Ok(names)
     }
 }
 
-fn hybrid_note<'a>(keys: impl IntoIterator<Item = &'a Key>) -> &'static str {
-    let has_hybrid = keys.into_iter().any(|key| key.ids().len() > 1);
-    if has_hybrid { "; a hybrid and its halves are one key" } else { "" }
+/// Either half of a hybrid's signature can be cut out, and would count for the key that shares it.
+fn check_halves<'a>(keys: impl Iterator<Item = &'a Key>) -> Result<()> {
+    let mut wholes = HashMap::new();
+    for key in keys {
+        for half in key.half_ids() {
+            if let Some(other) = wholes.insert(half, key.id()).filter(|&other| other != key.id()) {
+                return Err(Error::SharedHalf { keys: [other, key.id()] });
+            }
+        }
+    }
+    Ok(())
 }
 
 /// What can be refused before any key is read. Each signer is a name, and a number of keys.
