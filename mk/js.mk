@@ -3,7 +3,7 @@
 JS_OUT := $(abspath $(TARGET_DIR))/js
 NODE_TESTS := $(NO_SKIPS) node --test --test-reporter=tap
 
-.PHONY: js test-js test-page js-install lint-js bench-js
+.PHONY: js test-js test-page lint-js bench-js
 
 js/node_modules: js/package-lock.json
 	$(NEED) node npm

@@ -32,7 +32,7 @@ export async function readTrust(
 }
 
 async function byKeys(offered: readonly Offered[], options: Round2Option): Promise<Policy> {
-  const keys = [];
+  const keys: PublicKey[] = [];
   for (const result of await Promise.allSettled(offered.map(load))) {
     if (result.status === "rejected") throw result.reason;
     keys.push(result.value);
