@@ -101,12 +101,14 @@ fn a_new_passphrase_must_be_utf_8() {
 #[test]
 fn however_a_prompt_ends_the_echo_comes_back() {
     let sandbox = passphrases::sandbox();
-    let waiting = || Terminal::start(&sandbox, "inspect sealed.key").wait_for(OPEN);
-    for signal in [Signal::TERM, Signal::INT, Signal::HUP] {
-        // The tests may themselves run with the signal ignored.
+    let waiting = || {
+        // The tests may themselves run with a signal ignored, as a script's background job does.
         let mut command = sandbox.program("env", "--default-signal");
         command.args([BINARY, "inspect", "sealed.key"]);
-        let ended = Terminal::of(command).wait_for(OPEN).signal(signal).finish();
+        Terminal::of(command).wait_for(OPEN)
+    };
+    for signal in [Signal::TERM, Signal::INT, Signal::HUP] {
+        let ended = waiting().signal(signal).finish();
         assert_eq!(ended.0.status.signal(), Some(signal.as_raw()));
     }
     assert_eq!(waiting().press(b"gol\x03").finish().0.status.signal(), Some(Signal::INT.as_raw()));
