@@ -64,7 +64,10 @@ fn a_round_2_hybrid_upgrades_and_its_old_signatures_are_explained() {
     assert_eq!(sandbox.inspect("new.pub")["params"], "p256_qteslapi");
     sandbox.run("verify --pub new.pub m").exits(1).mentions("--params p256_qteslapi-r2");
     sandbox.run("verify --pub new.pub m --params p256_qteslapi-r2").succeeds();
-    sandbox.run("verify --pub new.pub m --accept-round2").succeeds().prints("round-2");
+    sandbox
+        .run("verify --pub new.pub m --accept-round2")
+        .succeeds()
+        .prints("m: OK, as a round-2 signature of p256_qteslapi-r2\n");
 }
 
 #[test]
