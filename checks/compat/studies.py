@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from qtesla_hw.bus.files import driver
+from qtesla_hw.bus.registers import LITE
 from qtesla_hw.bus.wrapper import BusPorts
-from qtesla_hw.design import PIPELINED, Design
+from qtesla_hw.design import PIPELINED, Design, MessageForm
 from qtesla_hw.engines.core import Ports
 from qtesla_hw.params import named
 
@@ -23,7 +24,7 @@ def facts() -> Iterator[str]:
     for ports in (Ports(), BusPorts()):
         yield from (f"input {port.name}, width {len(port)}" for port in ports.inputs)
         yield from (f"output {port.name}, width {len(port)}" for port in ports.outputs)
-    design = Design(named("ML-DSA-65"), PIPELINED, keeps_key=True, has_context=True)
-    header = driver(design)[f"{design.name}.h"]
+    design = Design(named("ML-DSA-65"), PIPELINED, keeps_key=True, message=MessageForm.CONTEXT)
+    header = driver(design, LITE)[f"{design.name}.h"]
     yield from re.findall(r"#define ML_DSA_65_\w+ .+", gcc(header, "-E", "-dM"))
     yield from re.findall(r"extern .*\)", gcc(header, "-fsyntax-only", "-aux-info", "/dev/stdout"))

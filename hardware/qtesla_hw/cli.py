@@ -5,14 +5,16 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NoReturn
 
 from ._core import read_signature
+from .bus.registers import BUSES
 from .commands.simulate_files import outputs_of, read_message
-from .design import PIPELINED, POINTS, Design
+from .design import LANES, PIPELINED, POINTS, Design, MessageForm
 from .flow.tools import InputError, default_cache
 from .key_files import read_key, read_small
 from .messages import printable, without_seeds
@@ -43,7 +45,8 @@ def _run_command(options: Namespace, cache: Path) -> int:
     if options.command == "generate":
         from .commands.generate import generate
 
-        return generate(_design(options), bool(options.bus), options.out, options.force, cache)
+        bus = BUSES.get(options.bus)
+        return generate(_design(options), bus, options.out, options.force, cache)
     if options.command == "route":
         from .commands.route import route
 
@@ -70,11 +73,14 @@ def _run_command(options: Namespace, cache: Path) -> int:
 
 def _design(options: Namespace, named_by_keys: Params | None = None) -> Design:
     params = named_by_keys or options.params or named(DEFAULT_SET)
-    keeps_key, has_context = (getattr(options, name, False) for name in ("keep_key", "context"))
-    if has_context and not isinstance(params, MlDsa):
-        raise InputError(f"--context is for ML-DSA; {params.name} has no context string")
+    message = options.message_form
+    if message is not MessageForm.PLAIN and not isinstance(params, MlDsa):
+        option = "--context" if message is MessageForm.CONTEXT else "--external-mu"
+        raise InputError(f"{option} is for ML-DSA; {params.name} takes a message as it is")
     _warn([params])
-    return Design(params, POINTS[options.point], keeps_key, has_context)
+    point = POINTS[options.point]
+    point = replace(point, lanes=options.lanes or point.lanes)
+    return Design(params, point, options.keep_key, message, options.verify_only)
 
 
 @contextmanager
@@ -122,7 +128,7 @@ def _parser() -> ArgumentParser:
     _one_design(generate)
     _core_options(generate)
     text = "also write a wrapper for this bus, with a C driver and a testbench"
-    generate.add_argument("--bus", choices=["axi-lite"], help=text)
+    generate.add_argument("--bus", choices=BUSES, help=text)
     generate.add_argument(
         "--out", type=Path, default=".", metavar="FOLDER", help="default: the current one"
     )
@@ -161,6 +167,7 @@ def _parser() -> ArgumentParser:
 
     boot = command("boot", "let a simulated RISC-V system verify an image, and run it")
     _one_design(boot)
+    boot.set_defaults(verify_only=True)
     for name, text in (("--pub", "the key in the ROM"), ("--sig", "the image's signature")):
         boot.add_argument(name, type=Path, required=True, metavar="FILE", help=text)
     boot.add_argument("image", type=Path, metavar="IMAGE", help="a flat RV32I binary")
@@ -172,15 +179,23 @@ def _parser() -> ArgumentParser:
 def _one_design(parser: ArgumentParser) -> None:
     sets = f"{SET_NAMES} (default: that of a given key, or {DEFAULT_SET})"
     parser.add_argument("--params", type=_set, metavar="NAME", help=sets)
-    parser.add_argument(
-        "--point", choices=POINTS, default=PIPELINED.name, help="default: %(default)s"
-    )
+    add = parser.add_argument
+    add("--point", choices=POINTS, default=PIPELINED.name, help="default: %(default)s")
+    add("--lanes", type=int, choices=LANES, help="butterflies (default: those of the point)")
+    text = "no keygen or signing, and doubled against faults; always so for boot"
+    add("--verify-only", action="store_true", help=text)
+    parser.set_defaults(keep_key=False, message_form=MessageForm.PLAIN)
 
 
 def _core_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--keep-key", action="store_true", help="keep a public key between verifications")
-    add("--context", action="store_true", help="take ML-DSA's context string")
+    text = "keep a public key between verifications"
+    parser.add_argument("--keep-key", action="store_true", help=text)
+    forms = parser.add_mutually_exclusive_group()
+    for name, form, text in (
+        ("--context", MessageForm.CONTEXT, "take ML-DSA's context string"),
+        ("--external-mu", MessageForm.MU, "take ML-DSA's digest mu in place of a message"),
+    ):
+        forms.add_argument(name, action="store_const", dest="message_form", const=form, help=text)
 
 
 def _many_designs(parser: ArgumentParser) -> None:

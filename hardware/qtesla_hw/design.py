@@ -1,8 +1,11 @@
-"""A design is a parameter set at one of three design points, with two options."""
+"""A design is a parameter set at one of three design points, with some options."""
 
 from dataclasses import dataclass
+from enum import Enum
 
 from .params import SETS, Params
+
+LANES = (1, 2, 4, 8, 16)
 
 
 @dataclass(frozen=True)
@@ -18,18 +21,30 @@ PIPELINED = Point("pipelined", 8, True)
 POINTS = {point.name: point for point in (BASELINE, UNROLLED, PIPELINED)}
 
 
+class MessageForm(Enum):
+    """What a message packet holds. The values are the suffixes of a module's name."""
+
+    PLAIN = ""
+    CONTEXT = "_context"  # ML-DSA's prefix with the context string, and then the message.
+    MU = "_mu"  # ML-DSA's digest of the key, the context and the message.
+
+
 @dataclass(frozen=True)
 class Design:
     params: Params
     point: Point
     keeps_key: bool = False  # Whether a verification's public key stays for the next.
-    has_context: bool = False  # Whether the caller sends ML-DSA's context string.
+    message: MessageForm = MessageForm.PLAIN
+    verifies_only: bool = False
 
     @property
     def name(self) -> str:
         """Also the name of the Verilog module."""
-        options = "_keeping" * self.keeps_key + "_context" * self.has_context
-        return f"{self.params.name}_{self.point.name}{options}".lower().replace("-", "_")
+        point = self.point
+        lanes = f"_x{point.lanes}" * (point != POINTS[point.name])
+        options = "_verifier" * self.verifies_only + "_keeping" * self.keeps_key
+        name = f"{self.params.name}_{point.name}{lanes}{options}{self.message.value}"
+        return name.lower().replace("-", "_")
 
 
 DESIGNS = [Design(params, point) for params in SETS for point in POINTS.values()]

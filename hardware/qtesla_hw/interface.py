@@ -32,5 +32,5 @@ MEANINGS = {
     Status.LONG_PACKET: "a packet went on past its length",
     Status.BAD_KEEP: "TKEEP has a gap, or is not full before the last beat",
     Status.EXHAUSTED: "no nonce is left; try another seed or other randomness",
-    Status.BAD_OPERATION: "the operation is unknown",
+    Status.BAD_OPERATION: "this core has no such operation",
 }

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+from hashlib import sha256
 from itertools import count
 
 import cocotb
@@ -121,7 +122,7 @@ async def a_wrong_access_is_refused_and_changes_nothing(dut):
     await manager.reset()
     for offset, value in [(r.DATA.offset, 1), (r.LENGTH.offset, 4), (r.START.offset, 3)]:
         await manager.write(offset, value, refused)
-    for offset in (r.STATUS.offset, 0x14, 0x3FC, 0x800, 0xFFC):
+    for offset in (r.STATUS.offset, r.IDENTITY.offset, 0x18, 0x3FC, 0x800, 0xFFC):
         await manager.write(offset, 0, refused)
     await manager.write(r.START.offset, 0, refused, size=2)
     assert await manager.read(r.STATUS.offset) == r.READY.mask
@@ -155,6 +156,7 @@ async def a_secret_is_never_read_back_and_either_reset_clears_it(dut):
         await manager.write(r.DATA.offset, secret)
         assert manager.held()[0] == secret
         readable = {r.STATUS.offset: r.CAN_WRITE.mask, r.IRQ_ENABLE.offset: 0}
+        readable[r.IDENTITY.offset] = int.from_bytes(sha256(dut._name.encode()).digest()[:4])
         for offset in range(0, 1 << r.ADDRESS_BITS, 4):
             response = AxiResp.OKAY if offset in readable else AxiResp.SLVERR
             assert await manager.read(offset, response) == readable.get(offset, 0)

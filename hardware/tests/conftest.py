@@ -1,11 +1,12 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from qtesla_hw.design import DESIGNS
+from qtesla_hw.design import DESIGNS, LANES
 from qtesla_hw.flow.build import build
 from qtesla_hw.flow.simulator import Simulator
 from qtesla_hw.flow.tools import default_cache
@@ -14,6 +15,7 @@ from qtesla_hw.params import MlDsa, Qtesla
 from software import Example, software_for
 
 QUICK = "qtesla_p_i_pipelined,ml_dsa_44_pipelined"
+EVERY_WIDTH = [replace(x, point=replace(x.point, lanes=n)) for x in DESIGNS for n in LANES]
 SCHEMES = {
     "qtesla": lambda params: isinstance(params, Qtesla),
     "ml_dsa": lambda params: isinstance(params, MlDsa),
@@ -31,7 +33,7 @@ def pytest_configure(config):
 
 def pytest_generate_tests(metafunc):
     if "design" in metafunc.fixturenames:
-        by_name, chosen = {each.name: each for each in DESIGNS}, metafunc.config.option.designs
+        by_name, chosen = {each.name: each for each in EVERY_WIDTH}, metafunc.config.option.designs
         designs = DESIGNS if chosen == "all" else [by_name[name] for name in chosen.split(",")]
         metafunc.parametrize("design", designs, ids=lambda each: each.name, scope="session")
 

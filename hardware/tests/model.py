@@ -87,10 +87,10 @@ def gen_a(p, seed):
             return [interpolate(ring, a_hat[j * ring.n :][: ring.n]) for j in range(p.k)]
 
 
-def sign_without_a_secret(p, z, message):
-    """A key with t = 0, and a signature with this z whose hash is right."""
-    seed = noise("seed of a", 32)
+def sign_without_a_secret(p, z, message, public_key=None):
+    """A key, and a signature with this z whose hash is right if t = 0, as it is by default."""
+    public_key = public_key or bytes(p.public_key_bytes - 32) + noise("seed of a", 32)
+    t, seed = public_key[:-32], public_key[-32:]
     hashed = pack([high(p, w) for a_j in gen_a(p, seed) for w in product(p.ring, z, a_j)], 8)
-    t = bytes(p.public_key_bytes - 32)
     hashed += b"".join(shake(p.level, each, p.digest_bytes) for each in [message, *[t] * p.final])
-    return t + seed, pack(z, p.b + 1) + shake(p.level, hashed, 32)
+    return public_key, pack(z, p.b + 1) + shake(p.level, hashed, 32)

@@ -5,7 +5,10 @@ from collections import defaultdict
 
 from qtesla_hw.flow.synthesis import yosys
 
-SCRIPT = "read_verilog core.v; hierarchy -auto-top; proc; flatten; write_json netlist.json"
+SCRIPT = (
+    "read_verilog core.v; hierarchy -auto-top; proc; setattr -unset keep_hierarchy; flatten; "
+    "write_json netlist.json"
+)
 BITWISE = {"$not", "$and", "$or", "$xor", "$pos"}
 
 
@@ -22,9 +25,18 @@ class Netlist:
     def port(self, name):
         return set(self.module["ports"][name]["bits"])
 
+    def wire(self, name):
+        return set(self.module["netnames"][name]["bits"])
+
     def wires(self, part):
         nets = self.module["netnames"]
         return {bit for name in nets if part in name for bit in nets[name]["bits"]}
+
+    def flip_flops(self):
+        """Those of the source. Yosys adds unused ones, with hidden names, for a memory's writes."""
+        cells, nets = self.module["cells"].values(), self.module["netnames"].values()
+        bits = {bit for cell in cells if "dff" in cell["type"] for bit in cell["connections"]["Q"]}
+        return bits & {bit for net in nets if not net["hide_name"] for bit in net["bits"]}
 
     def reached_by_data(self, barriers, port="s_axis_tdata"):
         reached = self.port(port)

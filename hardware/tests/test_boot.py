@@ -8,7 +8,8 @@ import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
 
 from qtesla_hw.bus.files import filled
-from qtesla_hw.design import PIPELINED, Design
+from qtesla_hw.bus.registers import LITE
+from qtesla_hw.design import PIPELINED, Design, MessageForm
 from qtesla_hw.flow.tools import default_cache
 from qtesla_hw.params import named
 from qtesla_hw.system import machine
@@ -41,8 +42,9 @@ def test_only_the_image_that_the_command_signed_boots(program, name):
 
 
 def test_the_driver_runs_every_operation_and_option():
-    design, cache = Design(named("ML-DSA-44"), PIPELINED, True, True), default_cache()
-    source = filled(Path(__file__).with_name("image.c"), design)
+    design = Design(named("ML-DSA-44"), PIPELINED, True, MessageForm.CONTEXT)
+    cache = default_cache()
+    source = filled(Path(__file__).with_name("image.c"), design, LITE)
     image = machine.program(design, source, machine.MAP["RAM"], cache)
     public_key, secret_key = ML_DSA_44.key_derive(bytes(32))
     run = machine.boot(design, public_key, ML_DSA_44.sign(secret_key, image), image, 10**7, cache)

@@ -1,8 +1,9 @@
-"""What `generate --bus axi-lite` writes."""
+"""What `generate --bus` writes."""
 
 import json
 import os
 import subprocess
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 
 from netlist import Netlist
 from qtesla_hw.bus import files
+from qtesla_hw.bus.registers import LITE
 from qtesla_hw.bus.wrapper import BusPorts
 from qtesla_hw.design import PIPELINED, Design
 from qtesla_hw.flow.build import ROOT
@@ -19,6 +21,8 @@ from software import Example, software_for
 CORE = "ml_dsa_44_pipelined"
 BUS = ("generate", "--params", "ML-DSA-44", "--bus", "axi-lite")
 OPTIONS = ("--keep-key", "--context")
+STREAMS = ("--bus", "axi-stream")
+SMALL_VERIFIER = ("--verify-only", "--lanes", "2", "--keep-key", "--external-mu")
 
 
 def lint(path):
@@ -34,30 +38,35 @@ def test_a_core_passes_the_linter(verilog, tmp_path):
     assert "CASEINCOMPLETE" in lint(tmp_path / "core.v")
 
 
-@pytest.mark.parametrize("options", [(), OPTIONS], ids=["plain", "options"])
+@pytest.mark.parametrize("options", [(), OPTIONS, STREAMS, STREAMS + SMALL_VERIFIER], ids=" ".join)
 def test_every_file_passes_its_linter_and_the_driver_needs_no_library(program, options):
     written = program(*BUS, *options).stdout.split()
     assert [lint(name) for name in written if name.endswith(".v")] == [""] * 3
     (source,) = (name for name in written if name.endswith(".c"))
     strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror", "-O2"]
-    bare = ["-ffreestanding", "-fno-stack-protector", "-nostdlib", "-shared", "-Wl,-z,defs"]
+    bare = ["-ffreestanding", "-fno-stack-protector", "-fno-pic", "-c", "-o", "driver.o"]
     subprocess.run(["cc", *strict, *bare, source], check=True)
+    needed = subprocess.check_output(["nm", "-uj", "driver.o"], text=True).split()
+    calls = ["receive"] * ("--verify-only" not in options) + ["send"]
+    assert needed == [f"{source[:-2]}_{call}" for call in calls if "axi-stream" in options]
 
 
 def test_the_driver_succeeds_only_if_its_whole_request_was_taken(tmp_path):
     design = Design(named("qTESLA-p-I"), PIPELINED)
-    main = files.filled(Path(__file__).with_name("stubborn_wrapper.c"), design)
-    for name, text in (files.driver(design) | {"main.c": main}).items():
+    main = files.filled(Path(__file__).with_name("stubborn_wrapper.c"), design, LITE)
+    for name, text in (files.driver(design, LITE) | {"main.c": main}).items():
         (tmp_path / name).write_text(text)
     subprocess.run(["cc", "-Wall", "-Werror", "main.c"], cwd=tmp_path, check=True)
     printed = subprocess.check_output(tmp_path / "a.out", text=True)
     results = {name: int(code) for name, code in map(str.split, printed.splitlines())}
     unanswered = ["cut-short", "refused-verify", "refused-keygen", "refused-sign"]
-    assert results == {"blank": 2, "late-valid": 0, "late-forged": 1} | dict.fromkeys(unanswered, 9)
+    expected = {"blank": 2, "late-valid": 0, "late-forged": 1, "wrong-core-writes": 0}
+    expected |= dict.fromkeys(["wrong-core", "wrong-core-keygen", "wrong-core-sign"], 10)
+    assert results == expected | dict.fromkeys(unanswered, 9)
 
 
 def test_no_path_leads_from_data_to_the_bus_s_timing(design, verilog, tmp_path):
-    netlist = Netlist(verilog + files.wrapper_verilog(design), tmp_path)
+    netlist = Netlist(verilog + files.wrapper_verilog(design, LITE), tmp_path)
     watched = {port.name for port in BusPorts().outputs} - {"s_axi_rdata"}
 
     def leaks(barriers):
@@ -83,6 +92,18 @@ def test_the_testbench_passes_in_icarus_and_can_fail(program):
     bench.write_text(bench.read_text().replace("32'h03020100", "32'h03020101", 1))
     failed = run()
     assert (failed.returncode, "FAIL: a word of the reply" in failed.stdout) == (1, True)
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("options", [STREAMS, SMALL_VERIFIER], ids=" ".join)
+def test_fusesoc_lints_and_simulates(program, options):
+    (name,) = (x for x in program(*BUS, *options).stdout.split() if x.endswith(".core"))
+    tools = {"PATH": f"{Path(sys.executable).parent}:{ROOT / 'bin'}:{os.environ['PATH']}"}
+    for target in ("lint", "sim"):
+        command = ["fusesoc", "--cores-root", ".", "run", "--target", target]
+        command += [f"qtesla:hw:{name.removesuffix('.core')}"]
+        printed = subprocess.check_output(command, env=os.environ | tools, text=True)
+    assert "PASS after" in printed
 
 
 @pytest.mark.system

@@ -59,6 +59,8 @@ def test_simulate_replaces_no_other_key_unless_forced(program):
         (("--out", "folder/"), "--out: needs a name for the files"),
         (("--out", "message/k"), "message is not a folder"),
         (("--point", "fast"), "--point: invalid choice"),
+        (("--lanes", "3"), "--lanes: invalid choice"),
+        (("--verify-only",), "makes no key or signature; give --pub and --sig"),
     ],
 )
 def test_bad_input_is_named_and_nothing_is_written(program, arguments, cause):

@@ -1,11 +1,10 @@
 """ML-DSA's cores against `cryptography`, and on what FIPS 204 says to refuse."""
 
-from hashlib import shake_256
-
 import pytest
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric import mldsa
 
+from ml_dsa_model import sign_without_a_secret
 from qtesla_hw.interface import Status
 from software import noise, pack
 
@@ -25,22 +24,7 @@ def test_keys_and_signatures_agree_with_cryptography(core, params):
 
 
 def verdict(core, p, software, z_value=0, hints=(), tail=None):
-    """With t1 = 0, any z and hints have a matching hash. `tail` may misspell the hints."""
-    scheme, rho = software.scheme, noise("rho", 32)
-    public_key = rho.ljust(p.public_key_bytes, b"\0")
-    z = [[0] * 256 for _ in range(p.ell)]
-    z[-1][-1] = z_value
-    h = [[int((i, j) in hints) for j in range(256)] for i in range(p.k)]
-    z_vector, h_vector = (scheme.M.vector([scheme.R(f) for f in each]) for each in (z, h))
-    w = (scheme._expand_matrix_from_seed(rho) @ z_vector.to_ntt()).from_ntt()
-    mu = shake_256(shake_256(public_key).digest(64) + b"\0\0m").digest(64)
-    w1 = h_vector.use_hint(w, 2 * p.gamma2).bit_pack_w(p.gamma2)
-    signature = shake_256(mu + w1).digest(p.commitment_bytes)
-    signature += pack([p.gamma1 - x for f in z for x in f], p.z_bits)
-    ends = [sum(i <= poly for i, _ in hints) for poly in range(p.k)]
-    positions, ends = tail or ([j for _, j in hints], ends)
-    signature += bytes(positions).ljust(p.omega, b"\0") + bytes(ends)
-
+    public_key, signature = sign_without_a_secret(p, software, z_value, hints, tail)
     theirs = getattr(mldsa, f"MLDSA{p.name[-2:]}PublicKey").from_public_bytes(public_key)
     status = core.verify(public_key, signature, b"m").status
     if status == Status.OK:

@@ -1,11 +1,11 @@
-"""Cores that keep a public key, and ML-DSA's context string."""
+"""Cores that keep a public key, and ML-DSA's context string and external mu."""
 
 from dataclasses import replace
 
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
 
-from qtesla_hw.design import PIPELINED, Design
+from qtesla_hw.design import PIPELINED, Design, MessageForm
 from qtesla_hw.flow.build import build
 from qtesla_hw.flow.simulator import Simulator
 from qtesla_hw.flow.tools import default_cache
@@ -26,7 +26,8 @@ def has_context(params):
 
 @pytest.fixture
 def keeper(design, has_context):
-    with simulator(replace(design, keeps_key=True, has_context=has_context)) as core:
+    message = MessageForm.CONTEXT if has_context else MessageForm.PLAIN
+    with simulator(replace(design, keeps_key=True, message=message)) as core:
         yield core
 
 
@@ -93,8 +94,19 @@ def test_anything_but_a_verdict_forgets_the_key_and_wipes_it_all(
 def test_a_context_is_that_of_fips_204(length):
     context, (public_key, secret_key) = noise("context", length), ML_DSA_44.key_derive(bytes(32))
     packet = bytes([0, length]) + context + b"message"
-    with simulator(Design(named("ML-DSA-44"), PIPELINED, True, True)) as core:
+    with simulator(Design(named("ML-DSA-44"), PIPELINED, True, MessageForm.CONTEXT)) as core:
         [signature] = core.sign(secret_key, bytes(32), packet).packets
         assert signature == ML_DSA_44.sign(secret_key, b"message", context, deterministic=True)
         assert core.verify(public_key, signature, packet).status == Status.OK
         assert core.verify(public_key, signature, b"\0\0message").status == Status.INVALID
+
+
+@pytest.mark.variants
+def test_external_mu_gives_the_signature_of_its_message():
+    public_key, secret_key = ML_DSA_44.key_derive(bytes(32))
+    mu = ML_DSA_44.prehash_external_mu(public_key, b"message", b"ctx")
+    with simulator(Design(named("ML-DSA-44"), PIPELINED, message=MessageForm.MU)) as core:
+        [signature] = core.sign(secret_key, bytes(32), mu).packets
+        assert signature == ML_DSA_44.sign(secret_key, b"message", b"ctx", deterministic=True)
+        assert core.verify(public_key, signature, mu).status == Status.OK
+        assert core.sign(secret_key, bytes(32), mu[:-1]).status == Status.SHORT_PACKET

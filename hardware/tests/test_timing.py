@@ -6,6 +6,7 @@ import pytest
 
 import model
 from netlist import Netlist
+from qtesla_hw.design import MessageForm
 from qtesla_hw.flow.tools import default_cache
 from qtesla_hw.flow.verilog import verilog_of
 from qtesla_hw.interface import Operation
@@ -41,7 +42,8 @@ def test_no_other_path_leads_from_data_to_timing_or_an_address(netlist, public):
 
 
 def test_nor_does_one_in_a_core_with_options(design, public, tmp_path):
-    design = replace(design, keeps_key=True, has_context=isinstance(design.params, MlDsa))
+    message = MessageForm.CONTEXT if isinstance(design.params, MlDsa) else MessageForm.PLAIN
+    design = replace(design, keeps_key=True, message=message)
     assert leaks(Netlist(verilog_of(design, default_cache()), tmp_path), public) == []
 
 

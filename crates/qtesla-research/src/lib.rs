@@ -12,6 +12,7 @@ use pyo3::prelude::*;
 use qtesla::{Config, Error, ParameterSet, SigningKey, Workspace, research};
 
 type Seed = [u8; 32];
+type Example = (Vec<u8>, Vec<u8>, Vec<u8>, usize);
 
 pyo3::create_exception!(qtesla_lab, RefusedBounds, PyValueError, "The core cannot run this set.");
 
@@ -118,6 +119,18 @@ impl Scheme {
             return Err(PyValueError::new_err("y needs n coefficients, each of magnitude below q"));
         }
         Ok(array(self.1.products(&seed_a, &y)))
+    }
+
+    /// A raw public key, secret key and signature, and the attempts that it took. Nothing is wiped.
+    fn example(&self, seed: Seed, randomness: Seed, message: &[u8]) -> PyResult<Example> {
+        let key = SigningKey::from_seed(self.0, &seed, &config()).map_err(exception)?;
+        let (public, mut workspace) = (key.verifying_key(), Workspace::new());
+        let signature = key
+            .sign_digest_with_randomness(&public.digest(message), &randomness, &mut workspace)
+            .map_err(exception)?;
+        let [public, secret, signature] =
+            [public.as_bytes(), key.as_bytes(), signature.as_ref()].map(Vec::from);
+        Ok((public, secret, signature, workspace.attempts()))
     }
 
     /// For each seed, the attempts of a real signature under one key, and whether a trial `z` passed.

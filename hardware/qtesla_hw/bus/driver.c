@@ -4,6 +4,14 @@
 
 #define OWN(name) @@{CORE}_##name
 
+#ifndef QTESLA_HW_READ
+#define QTESLA_HW_READ(base, offset) ((base)[(offset) / 4])
+#endif
+
+#ifndef QTESLA_HW_WRITE
+#define QTESLA_HW_WRITE(base, offset, value) ((base)[(offset) / 4] = (value))
+#endif
+
 #ifndef QTESLA_HW_BARRIER
 #define QTESLA_HW_BARRIER() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #endif
@@ -13,14 +21,16 @@
 #define QTESLA_HW_TIMED_OUT(polls) ((polls) >> 28)
 #endif
 
+typedef @@{core}_part part;
+
 typedef struct {
     volatile uint32_t *base;
     /* STATUS as the last wait left it, or 0 if that timed out. */
     uint32_t status;
 } call;
 
-static void put(const call *c, size_t offset, uint32_t value) {
-    c->base[offset / 4] = value;
+static void put(const call *c, uint32_t offset, uint32_t value) {
+    QTESLA_HW_WRITE(c->base, offset, value);
     QTESLA_HW_BARRIER();
 }
 
@@ -31,7 +41,7 @@ static int result_in(uint32_t status) {
 /* Waits for `flag`. It gives up once STATUS, under `mask`, equals `ending`. */
 static int await_unless(call *c, uint32_t flag, uint32_t mask, uint32_t ending) {
     for (uint32_t polls = 0; !QTESLA_HW_TIMED_OUT(polls); polls++) {
-        c->status = c->base[OWN(STATUS) / 4];
+        c->status = QTESLA_HW_READ(c->base, OWN(STATUS));
         if (c->status & flag) return 1;
         if ((c->status & mask) == ending) return 0;
     }
@@ -46,22 +56,14 @@ static int await(call *c, uint32_t flag) {
     return await_unless(c, flag, OWN(STATUS_DONE), OWN(STATUS_DONE));
 }
 
-/* Until the wrapper asks for a packet, DONE and RESULT may still be those of the last operation. */
-static int start(call *c, uint32_t operation) {
-    /* Neither flag: an earlier caller left its operation half done. */
-    if (!(c->base[OWN(STATUS) / 4] & (OWN(STATUS_READY) | OWN(STATUS_DONE)))) put(c, OWN(ABORT), 0);
-    if (!await_unless(c, OWN(STATUS_READY), NEVER)) return 0;
-    put(c, OWN(START), operation);
-    if (operation != OWN(OPERATION_VERIFY_AGAIN)) return await_unless(c, OWN(STATUS_WANTS_LENGTH), NEVER);
-    /* With no key kept, the core ends at once. */
-    const uint32_t no_key = OWN(STATUS_DONE) | OWN(RESULT_BAD_KEY) << OWN(STATUS_RESULT_SHIFT);
-    return await_unless(c, OWN(STATUS_WANTS_LENGTH), OWN(STATUS_DONE) | OWN(STATUS_RESULT), no_key);
-}
+#if OWN(HAS_STREAMS)
+#define BEGUN OWN(STATUS_RUNNING)
 
-typedef struct {
-    const uint8_t *bytes;
-    size_t length;
-} part;
+static int send_parts(call *c, const part *parts, size_t count) {
+    return @@{core}_send(c->base, parts, count) == 0;
+}
+#else
+#define BEGUN OWN(STATUS_WANTS_LENGTH)
 
 /* The parts make one packet. */
 static int send_parts(call *c, const part *parts, size_t count) {
@@ -80,6 +82,23 @@ static int send_parts(call *c, const part *parts, size_t count) {
         }
     }
     return 1;
+}
+#endif
+
+static int is_this_core(volatile uint32_t *base) {
+    return QTESLA_HW_READ(base, OWN(IDENTITY)) == OWN(OWN_IDENTITY);
+}
+
+/* Until the operation has begun, DONE and RESULT may still be those of the last one. */
+static int start(call *c, uint32_t operation) {
+    /* Neither flag: an earlier caller left its operation half done. */
+    if (!(QTESLA_HW_READ(c->base, OWN(STATUS)) & (OWN(STATUS_READY) | OWN(STATUS_DONE)))) put(c, OWN(ABORT), 0);
+    if (!await_unless(c, OWN(STATUS_READY), NEVER)) return 0;
+    put(c, OWN(START), operation);
+    if (operation != OWN(OPERATION_VERIFY_AGAIN)) return await_unless(c, BEGUN, NEVER);
+    /* With no key kept, the core ends at once. */
+    const uint32_t no_key = OWN(STATUS_DONE) | OWN(RESULT_BAD_KEY) << OWN(STATUS_RESULT_SHIFT);
+    return await_unless(c, BEGUN, OWN(STATUS_DONE) | OWN(STATUS_RESULT), no_key);
 }
 
 static int send(call *c, const uint8_t *bytes, size_t length) {
@@ -106,19 +125,6 @@ static int send_message(call *c, const @@{core}_message *message) {
 }
 #endif
 
-static int receive(call *c, uint8_t *bytes, size_t length) {
-    uint32_t word = 0;
-    for (size_t at = 0; at < length; at++, word >>= 8) {
-        if (at % 4 == 0) {
-            if (!await(c, OWN(STATUS_CAN_READ))) return 0;
-            word = c->base[OWN(DATA) / 4];
-            QTESLA_HW_BARRIER();
-        }
-        bytes[at] = (uint8_t)word;
-    }
-    return 1;
-}
-
 /* RESULT_OK counts only after a whole exchange. A core that does not answer is wiped. */
 static int finish(call *c, int is_whole) {
     if (is_whole && await(c, OWN(STATUS_DONE))) return result_in(c->status);
@@ -127,17 +133,27 @@ static int finish(call *c, int is_whole) {
     return OWN(RESULT_NO_ANSWER);
 }
 
-/* Anyone can sign for a key that repeats one byte, as fuses do until they are blown. A key's seed is
-   at one of its ends. */
-static int is_blank(const uint8_t *public_key) {
-    for (size_t at = 32; at < OWN(PUBLIC_KEY_BYTES) - 32; at++) {
-        if (public_key[at] != public_key[32]) return 0;
+#if !OWN(VERIFIES_ONLY)
+static int receive(call *c, uint8_t *bytes, size_t length) {
+#if OWN(HAS_STREAMS)
+    return await(c, OWN(STATUS_CAN_READ)) && @@{core}_receive(c->base, bytes, length) == 0;
+#else
+    uint32_t word = 0;
+    for (size_t at = 0; at < length; at++, word >>= 8) {
+        if (at % 4 == 0) {
+            if (!await(c, OWN(STATUS_CAN_READ))) return 0;
+            word = QTESLA_HW_READ(c->base, OWN(DATA));
+            QTESLA_HW_BARRIER();
+        }
+        bytes[at] = (uint8_t)word;
     }
     return 1;
+#endif
 }
 
 int @@{core}_keygen(volatile uint32_t *base, const uint8_t seed[32], uint8_t *public_key,
     uint8_t *secret_key) {
+    if (!is_this_core(base)) return OWN(RESULT_WRONG_CORE);
     call c = {base, 0};
     return finish(&c, start(&c, OWN(OPERATION_KEYGEN))
         && send(&c, seed, 32)
@@ -148,6 +164,7 @@ int @@{core}_keygen(volatile uint32_t *base, const uint8_t seed[32], uint8_t *pu
 int @@{core}_sign(volatile uint32_t *base, const uint8_t *secret_key, const uint8_t randomness[32],
     const @@{core}_message *message, uint8_t *signature) {
     if (!fits(message)) return OWN(RESULT_TOO_LONG);
+    if (!is_this_core(base)) return OWN(RESULT_WRONG_CORE);
     call c = {base, 0};
     return finish(&c, start(&c, OWN(OPERATION_SIGN))
         && send(&c, secret_key, OWN(SECRET_KEY_BYTES))
@@ -155,14 +172,33 @@ int @@{core}_sign(volatile uint32_t *base, const uint8_t *secret_key, const uint
         && send_message(&c, message)
         && receive(&c, signature, OWN(SIGNATURE_BYTES)));
 }
+#endif
+
+/* Anyone can sign for a key that repeats one byte, as fuses do until they are blown. A key's seed is
+   at one of its ends. */
+static int is_blank(const uint8_t *public_key) {
+    for (size_t at = 32; at < OWN(PUBLIC_KEY_BYTES) - 32; at++) {
+        if (public_key[at] != public_key[32]) return 0;
+    }
+    return 1;
+}
+
+static int verify_once(call *c, const uint8_t *public_key, const uint8_t *signature,
+    const @@{core}_message *message) {
+    return finish(c, start(c, public_key ? OWN(OPERATION_VERIFY) : OWN(OPERATION_VERIFY_AGAIN))
+        && (!public_key || send(c, public_key, OWN(PUBLIC_KEY_BYTES)))
+        && send(c, signature, OWN(SIGNATURE_BYTES))
+        && send_message(c, message));
+}
 
 int @@{core}_verify(volatile uint32_t *base, const uint8_t *public_key, const uint8_t *signature,
     const @@{core}_message *message) {
     if (!fits(message)) return OWN(RESULT_TOO_LONG);
     if (public_key ? is_blank(public_key) : !OWN(KEEPS_KEY)) return OWN(RESULT_BAD_KEY);
+    if (!is_this_core(base)) return OWN(RESULT_WRONG_CORE);
     call c = {base, 0};
-    return finish(&c, start(&c, public_key ? OWN(OPERATION_VERIFY) : OWN(OPERATION_VERIFY_AGAIN))
-        && (!public_key || send(&c, public_key, OWN(PUBLIC_KEY_BYTES)))
-        && send(&c, signature, OWN(SIGNATURE_BYTES))
-        && send_message(&c, message));
+    const int result = verify_once(&c, public_key, signature, message);
+    if (result != OWN(RESULT_OK) || !OWN(VERIFIES_ONLY)) return result;
+    /* The core is doubled and the wrapper is not, so whatever passed its registers does so again. */
+    return OWN(HAS_STREAMS) ? finish(&c, 1) : verify_once(&c, public_key, signature, message);
 }

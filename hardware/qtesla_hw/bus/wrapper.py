@@ -8,12 +8,11 @@ from amaranth.hdl import Cat, ClockDomain, Elaboratable, Instance, Module, Mux, 
 from ..design import Design
 from ..engines.core import Ports
 from ..interface import VERIFY_AGAIN, Operation
-from ..units.logic import declassify, select, wire
+from ..units.logic import declassify, wire
 from . import registers as r
+from .window import Window
 
 OKAY, SLVERR = 0, 2
-# The packets of each request, by its operation.
-PACKETS = (1, 3, 3, 2)
 
 
 class BusPorts:
@@ -50,17 +49,26 @@ def _selects(address: Value, register: r.Register) -> Value:
 
 
 class Wrapper(BusPorts, Elaboratable):
-    def __init__(self, design: Design) -> None:
+    """The core's streams either end in a window of registers, or are ports of the wrapper."""
+
+    def __init__(self, design: Design, bus: r.Bus) -> None:
         super().__init__()
-        self.design, self._core = design, Ports()
-        self._flags = {flag: Signal(name=flag.name.lower()) for flag in r.FLAGS}
-        self._irq_enable = Signal(len(r.FLAGS))
+        self.design, self.bus, self._core = design, bus, Ports()
+        self._window = Window(self._core) if r.DATA in bus.registers else None
+        self._flags = {flag: Signal(name=flag.name.lower()) for flag in bus.flags}
+        self._irq_enable = Signal(len(bus.flags))
         self._running = Signal()
-        self._packets_left = Signal(2)
-        self._bytes_left = Signal(32)
-        # Whether the next word is the upper half of its beat.
-        self._writes_upper = Signal()
-        self._reads_upper = Signal()
+
+    @property
+    def inputs(self) -> list[Signal]:
+        return super().inputs + self._streams(self._core.inputs)
+
+    @property
+    def outputs(self) -> list[Signal]:
+        return super().outputs + self._streams(self._core.outputs)
+
+    def _streams(self, ports: list[Signal]) -> list[Signal]:
+        return [port for port in ports if "_axis_" in port.name and not self._window]
 
     def elaborate(self, platform: object) -> Module:
         m, core = Module(), self._core
@@ -73,37 +81,26 @@ class Wrapper(BusPorts, Elaboratable):
 
         aborting = Signal()
         m.d.comb += core.rst.eq(aborting | ~self.aresetn)
-        m.d.sync += [each.eq(0) for each in (aborting, core.start, core.output.tready)]
+        m.d.sync += [aborting.eq(0), core.start.eq(0)]
         ended = wire(m, aborting | (core.done & ~core.start), "ended")
         idle, active = ~self._running & ~aborting, self._running & ~ended
-        has_room = wire(m, active & ~core.input.tvalid, "has_room")
-        is_between = self._bytes_left == 0
-        conditions = {
-            r.READY: idle & core.ready,
-            r.DONE: idle & core.done,
-            r.CAN_WRITE: has_room & ~is_between,
-            r.CAN_READ: active & core.output.tvalid & ~core.output.tready,
-            r.WANTS_LENGTH: has_room & is_between & (self._packets_left != 0),
-        }
+        conditions = {r.READY: idle & core.ready, r.DONE: idle & core.done}
+        if self._window:
+            conditions |= self._window.connect(m, active, ended)
+        else:
+            conditions |= {r.RUNNING: active, r.CAN_READ: active & core.output.tvalid}
         m.d.comb += [self._flags[flag].eq(holds) for flag, holds in conditions.items()]
-        m.d.sync += self.irq.eq((self._flag_bits() & self._irq_enable).any())
+        m.d.sync += self.irq.eq((Cat(*self._flags.values()) & self._irq_enable).any())
 
-        beat = [core.input.tvalid, core.input.tdata, core.input.tkeep, core.input.tlast]
-        with m.If((core.input.tvalid & core.input.tready) | ended):
-            m.d.sync += [each.eq(0) for each in beat]
         with m.If(ended):
-            progress = [self._packets_left, self._bytes_left, self._writes_upper, self._reads_upper]
-            m.d.sync += [each.eq(0) for each in (self._running, *progress)]
+            m.d.sync += self._running.eq(0)
         self._serve_writes(m, aborting)
         self._serve_reads(m)
         return m
 
-    def _flag_bits(self) -> Value:
-        return Cat(self._flags[flag] for flag in sorted(r.FLAGS, key=lambda flag: flag.shift))
-
     def _serve_writes(self, m: Module, aborting: Signal) -> None:
         """Address and data are taken together, so no register holds a word on its way in."""
-        core, flags = self._core, self._flags
+        core, flags, window = self._core, self._flags, self._window
         m.d.sync += self.awready.eq(self.awvalid & self.wvalid & ~self.awready & ~self.bvalid)
         m.d.comb += self.wready.eq(self.awready)
         with m.If(self.bvalid & self.bready):
@@ -118,39 +115,24 @@ class Wrapper(BusPorts, Elaboratable):
         last_operation = VERIFY_AGAIN if self.design.keeps_key else Operation.VERIFY
         with m.If(writes(r.START) & flags[r.READY] & (number <= last_operation)):
             m.d.sync += [core.start.eq(1), core.operation.eq(number), self._running.eq(1)]
-            m.d.sync += self._packets_left.eq(select(number, PACKETS))
+            if window:
+                window.begin_request(m, number)
         with m.Elif(writes(r.ABORT)):
             m.d.sync += [aborting.eq(1), core.operation.eq(0)]
-        with m.Elif(writes(r.LENGTH) & flags[r.WANTS_LENGTH]):
-            m.d.sync += [self._bytes_left.eq(number), self._packets_left.eq(self._packets_left - 1)]
-            m.d.sync += [each.eq(number == 0) for each in (core.input.tvalid, core.input.tlast)]
         with m.Elif(writes(r.IRQ_ENABLE)):
             m.d.sync += self._irq_enable.eq(number)
-        with m.Elif(writes(r.DATA) & flags[r.CAN_WRITE]):
-            self._take_word(m)
+        if window:
+            with m.Elif(writes(r.LENGTH) & flags[r.WANTS_LENGTH]):
+                window.begin_packet(m, number)
+            with m.Elif(writes(r.DATA) & flags[r.CAN_WRITE]):
+                window.take_word(m, self.wdata)
         with m.Elif(self.awready):
             m.d.sync += self.bresp.eq(SLVERR)
 
-    def _take_word(self, m: Module) -> None:
-        beat, left, upper = self._core.input, self._bytes_left, self._writes_upper
-        is_last = wire(m, left <= r.WORD_BYTES, "is_last")
-        for half, is_due in enumerate((~upper, upper)):
-            with m.If(is_due):
-                m.d.sync += beat.tdata.word_select(half, 32).eq(self.wdata)
-                m.d.sync += beat.tkeep.word_select(half, 4).eq(Cat(left > at for at in range(4)))
-        m.d.sync += [
-            left.eq(Mux(is_last, 0, left - r.WORD_BYTES)),
-            upper.eq(~upper & ~is_last),
-            beat.tvalid.eq(upper | is_last),
-            beat.tlast.eq(is_last),
-        ]
-
     def _serve_reads(self, m: Module) -> None:
-        core, beat, upper = self._core, self._core.output, self._reads_upper
-        results = {r.RESULT: core.status, r.ATTEMPTS: core.attempts}
+        results = {r.RESULT: self._core.status, r.ATTEMPTS: self._core.attempts}
         fields = self._flags | {at: Mux(self._flags[r.DONE], x, 0) for at, x in results.items()}
         status = reduce(or_, (value << field.shift for field, value in fields.items()))
-        kept = Cat(Mux(beat.tkeep[at], beat.tdata.word_select(at, 8), 0) for at in range(8))
 
         m.d.sync += self.arready.eq(self.arvalid & ~self.arready & ~self.rvalid)
         # A word of a secret key stays only until it is taken.
@@ -162,9 +144,10 @@ class Wrapper(BusPorts, Elaboratable):
                 m.d.sync += self.rdata.eq(status)
             with m.Elif(_selects(self.araddr, r.IRQ_ENABLE)):
                 m.d.sync += self.rdata.eq(self._irq_enable)
-            with m.Elif(_selects(self.araddr, r.DATA) & self._flags[r.CAN_READ]):
-                has_more = ~upper & beat.tkeep[4]
-                m.d.sync += self.rdata.eq(Mux(upper, kept[32:], kept[:32]))
-                m.d.sync += [upper.eq(has_more), beat.tready.eq(~has_more)]
+            with m.Elif(_selects(self.araddr, r.IDENTITY)):
+                m.d.sync += self.rdata.eq(self.bus.identity(self.design))
+            if self._window:
+                with m.Elif(_selects(self.araddr, r.DATA) & self._flags[r.CAN_READ]):
+                    self._window.give_word(m, self.rdata)
             with m.Else():
                 m.d.sync += self.rresp.eq(SLVERR)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..design import Design
+from ..design import Design, MessageForm
 from ..engines.core import Ports, wipe_cycles
 from ..interface import MEANINGS, Status
 from ..params import MlDsa
@@ -20,6 +20,11 @@ PURPOSES = {
     "s_axis": "AXI4-Stream, into the core",
     "m_axis": "AXI4-Stream, out of the core",
 }
+SIGNING = """\
+| 0, keygen | seed (32) | public key ({p.public_key_bytes}), secret key ({p.secret_key_bytes}) |
+| 1, sign | secret key ({p.secret_key_bytes}), randomness (32), message ({message}) \
+| signature ({p.signature_bytes}) |
+"""
 KEPT_KEY = """## A kept key
 
 After a verification with `status` 0 or 1, the core keeps the public key, and `operation` 3 verifies
@@ -33,7 +38,25 @@ CONTEXT = """## The context
 
 Each message packet starts with FIPS 204's prefix: a zero byte, a byte with the length of the
 context, and the context. The core hashes the packet as it comes, so **the sender must form that
-prefix**, and never take it from outside. The driver of `--bus axi-lite` does.
+prefix**, and never take it from outside. The driver of `--bus` does.
+"""
+MU = """## External mu
+
+Each message packet is the 64 bytes of FIPS 204's mu, which the sender computes from the public
+key, the context and the message. Any other length is an error. The core cannot tell which key and
+message mu came from, so **compute it yourself**, and never take it from whoever sent the signature.
+"""
+VERIFIER = """## Verifying only, and faults
+
+`operation` 0 and 1 give `status` 7, `attempts` stays 0, and `m_axis` is silent.
+
+The module holds two cores, which share no register. `done` is high only if both are done, and
+`status` is 0 only if both say so. One flipped bit, in any register or memory, therefore cannot make
+a forgery valid. It can give a valid signature any other `status`, or stall the core: time out, and
+use `rst`. There is no defence against a fault that strikes both cores, such as a glitch of the
+clock, or against one in the logic that reads the ports.
+
+Both instances have the attribute `keep_hierarchy`. Check in your tool's report that it kept both.
 """
 
 
@@ -44,16 +67,26 @@ def describe(design: Design) -> str:
         for way, group in (("in", ports.inputs), ("out", ports.outputs))
         for port in group
     ]
-    context = "a context string" if design.has_context else "an empty context"
+    context, form = {
+        MessageForm.PLAIN: ("an empty context", []),
+        MessageForm.CONTEXT: ("a context string", [CONTEXT]),
+        MessageForm.MU: ("external mu", [MU]),
+    }[design.message]
     mode = f"It uses FIPS 204's pure mode, with {context}." if isinstance(p, MlDsa) else ""
-    options = [KEPT_KEY] * design.keeps_key + [CONTEXT] * design.has_context
+    options = [VERIFIER] * design.verifies_only + [KEPT_KEY] * design.keeps_key + form
+    message = 64 if design.message is MessageForm.MU else "any"
+    lanes = f"{design.point.lanes} butterflies" if design.point.lanes > 1 else "one butterfly"
+    kind = f"The {design.point.name} core for {p.name}, with {lanes}."
     template = Path(__file__).with_name("ports.md").read_text("utf-8")
     return template.format(
         module=design.name,
-        about=f"The {design.point.name} core for {p.name}. {mode or p.warning}".strip(),
+        about=f"{kind} {mode or p.warning}".strip(),
         ports="\n".join(rows),
         statuses="\n".join(f"| {status:d} | {text} |" for status, text in MEANINGS.items()),
         p=p,
+        message=message,
+        signing="" if design.verifies_only else SIGNING.format(p=p, message=message),
+        undefended="power analysis" + " or induced faults" * (not design.verifies_only),
         options="".join(f"\n{text}" for text in options),
         wipe_cycles=wipe_cycles(design),
     )

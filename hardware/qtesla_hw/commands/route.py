@@ -18,6 +18,7 @@ def route(design: Design, seed: int, as_json: bool, cache: Path) -> int:
     routed = place_and_route(verilog_of(design, cache), shell, seed, cache)
     if as_json:
         about = {"params": design.params.name, "point": design.point.name}
+        about["core"] = design.name
         print(json.dumps(about | {"device": DEVICE, "seed": seed} | asdict(routed), indent=2))
         return 0
     print(f"{design.name} on an {DEVICE}, seed {seed}: {routed.mhz} MHz")

@@ -14,6 +14,8 @@ NO_OUT = "--out is required, unless --sig names a signature to verify"
 
 def outputs_of(options: Namespace) -> list[Path]:
     """What `simulate` will write, which is none of its other files."""
+    if options.verify_only and not options.sig:
+        raise InputError("a --verify-only core makes no key or signature; give --pub and --sig")
     if options.sig and not options.pub:
         raise InputError("--sig needs --pub")
     if options.pub and not (options.sig or options.key):

@@ -14,6 +14,8 @@ class Axis:
         self.tlast = Signal(name=f"{prefix}_tlast")
         self.tvalid = Signal(name=f"{prefix}_tvalid")
         self.tready = Signal(name=f"{prefix}_tready")
+        self.offer = [self.tdata, self.tkeep, self.tlast, self.tvalid]
+        self.signals = [*self.offer, self.tready]
 
 
 class Receiver(Elaboratable):
@@ -43,9 +45,8 @@ class Receiver(Elaboratable):
 class Sender(Elaboratable):
     """Only output ever enters its registers."""
 
-    def __init__(self, port: Axis) -> None:
-        self.port = port
-        self.words = Stream("sent", range(9))
+    def __init__(self, words: Stream, port: Axis) -> None:
+        self.words, self.port = words, port
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

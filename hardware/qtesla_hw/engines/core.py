@@ -6,7 +6,7 @@ from ..design import Design
 from ..interface import VERIFY_AGAIN, Operation, Status
 from ..isa import Compute, Move
 from ..programs.image import assemble
-from ..units.logic import Wipe
+from ..units.logic import Stream, Wipe
 from .arithmetic import Arithmetic, microcode_for
 from .axi import Axis, Sender
 from .memory import Slots
@@ -60,19 +60,21 @@ class Core(Ports, Elaboratable):
         m.domains.sync = clock = ClockDomain(reset_less=True)
         m.d.comb += clock.clk.eq(self.clk)
         params, point, image, wipe = self.design.params, self.design.point, self.image, Wipe()
-        layouts, received = layouts_of(image), Axis("received")
+        layouts, received, sent = layouts_of(image), Axis("received"), Stream("sent", range(9))
 
         key_wipe = Wipe() if self.design.keeps_key else wipe
         slots = Slots(params.ring, point.lanes, image.slots, point.concurrent, key_wipe)
-        sender = Sender(self.output)
-        transfer = Transfer(params, image, layouts[Move], slots, (received, sender.words), wipe)
+        transfer = Transfer(params, image, layouts[Move], slots, (received, sent), wipe)
         code = microcode_for(params, point.lanes, image.routines)
         arithmetic = Arithmetic(params, code, layouts[Compute], slots.arithmetic, wipe)
         sequencer = Sequencer(self.design, image, transfer, arithmetic)
         parts = {"slots": slots, "transfer": transfer, "arithmetic": arithmetic}
         for name, part in (parts | {"sequencer": sequencer}).items():
             m.submodules[name] = ResetInserter(wipe.active)(part)
-        m.submodules.sender = ResetInserter(wipe.active | self.rst)(sender)
+        if self.design.verifies_only:
+            m.d.comb += [port.eq(0) for port in self.output.offer]
+        else:
+            m.submodules.sender = ResetInserter(wipe.active | self.rst)(Sender(sent, self.output))
 
         m.d.comb += [
             received.tdata.eq(self.input.tdata),

@@ -38,7 +38,9 @@ class Decoder(Elaboratable):
         self._shapes = [chunk_shape(each, params, self.lanes) for each in decodings]
         self._unpacker = Unpacker([count * bits for count, bits in self._shapes])
         self._collector = Collector(params.ring, self.lanes, port)
-        self.hint_writer = HintWriter(params, wipe) if isinstance(params, MlDsa) else None
+        self.hint_writer = None
+        if isinstance(params, MlDsa) and Sparse.HINT_FLAGS in decodings:
+            self.hint_writer = HintWriter(params, wipe)
         self.words, self.filled = self._unpacker.words, self._collector.filled
         self.flushing = self._collector.flushing
         self.start = Signal()
@@ -73,7 +75,8 @@ class Decoder(Elaboratable):
         spent, allowed = self._count_candidates(m)
         fields = self._fields(m, allowed)
         weighing = Const(0)
-        if isinstance(self.params, Qtesla):
+        has_secrets = any(isinstance(each, Gaussian) for each in self.decodings)
+        if isinstance(self.params, Qtesla) and has_secrets:
             weighing = self._secrets(m, self.params, fields)
         self._sparse(m)
         m.d.comb += [
@@ -182,8 +185,8 @@ class Decoder(Elaboratable):
         self._busy += [challenge.probing, challenge.access.write, complete]
 
     def _hints(self, m: Module, p: MlDsa, sparse: SparsePoly, complete: Signal) -> None:
-        assert self.hint_writer is not None
-        m.submodules.hint_writer = writer = self.hint_writer
+        if (writer := self.hint_writer) is not None:
+            m.submodules.hint_writer = writer
         m.submodules.hint_reader = reader = HintReader(p, self.wipe)
         parsing = self._is(m, "parsing", lambda d: d is Sparse.HINT_LIST)
         listing = self._is(m, "listing", lambda d: d is Sparse.HINT_FLAGS)
@@ -193,13 +196,17 @@ class Decoder(Elaboratable):
             reader.restart.eq(self._restart),
             reader.byte.eq(byte),
             reader.valid.eq(parsing & self._taken),
-            writer.restart.eq(self._restart),
-            writer.flag.eq(byte.any()),
-            writer.valid.eq(listing & self._taken),
         ]
+        self._refusals.append(reader.refused)
+        if writer is not None:
+            m.d.comb += [
+                writer.restart.eq(self._restart),
+                writer.flag.eq(byte.any()),
+                writer.valid.eq(listing & self._taken),
+            ]
+            self._refusals.append(writer.refused)
         with m.If(parsing):
             m.d.comb += [complete.eq(reader.complete), *self._serve(reader.access, sparse.access)]
-        self._refusals += [reader.refused, writer.refused]
 
     @staticmethod
     def _serve(client: Access, server: Access) -> list[Any]:

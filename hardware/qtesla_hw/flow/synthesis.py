@@ -11,6 +11,7 @@ from .tools import ToolError, cached, fingerprint, run
 
 SYNTHESISE = (
     "read_verilog core.v; synth_xilinx -family xc7 -flatten -noiopad; "
+    "setattr -unset keep_hierarchy; flatten; "
     "tee -q -o area.json stat -json; write_json netlist.json"
 )
 # In the process that synthesised, `sta` can lose the flip-flops' arcs and report far too little.

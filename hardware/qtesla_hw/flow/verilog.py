@@ -11,6 +11,7 @@ from amaranth.hdl import Elaboratable, Signal
 
 from ..design import Design
 from ..engines.core import Core
+from ..engines.lockstep import Lockstep, half_name
 from .tidy import tidy_rtlil, tidy_verilog
 from .tools import cached, fingerprint, run
 
@@ -24,8 +25,11 @@ TO_VERILOG = (
 
 def verilog_of(design: Design, cache: Path) -> str:
     def generate(folder: Path) -> Path:
-        core = Core(design)
-        (folder / "core.v").write_text(convert(core, design.name, [*core.inputs, *core.outputs]))
+        modules: dict[str, Core | Lockstep] = {design.name: Core(design)}
+        if design.verifies_only:
+            modules = {design.name: Lockstep(design), half_name(design): modules[design.name]}
+        texts = (convert(x, name, [*x.inputs, *x.outputs]) for name, x in modules.items())
+        (folder / "core.v").write_text("".join(texts))
         return folder / "core.v"
 
     sources = [path.read_text() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]

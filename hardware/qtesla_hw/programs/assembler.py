@@ -273,8 +273,8 @@ class Assembler:
     def if_either_fails(self, target: Label | Status) -> None:
         self._jump(Action.JUMP_IF_EITHER_FAILS, target)
 
-    def done(self) -> None:
-        self.lines.append(Step(Control(Action.DONE, Status.OK)))
+    def done(self, result: Status = Status.OK) -> None:
+        self.lines.append(Step(Control(Action.DONE, result)))
         for status, label in self._exits.items():
             self.lines += [label, Step(Control(Action.DONE, status))]
 

@@ -60,16 +60,20 @@ def assemble(design: Design) -> Image:
 def _programs(design: Design, formats: Formats) -> list[Assembler]:
     p, uses = design.params, [KeyUse.KEEP, KeyUse.REUSE] if design.keeps_key else [KeyUse.ONCE]
     keygen, sign, *verifiers = programs = [Assembler(p.ring.n, formats) for _ in [0, 1, *uses]]
-    if isinstance(p, Qtesla):
+    if design.verifies_only:
+        keygen.done(Status.BAD_OPERATION)
+        sign.done(Status.BAD_OPERATION)
+    elif isinstance(p, Qtesla):
         qtesla.keygen(keygen, p)
         qtesla.sign(sign, p)
-        for asm, use in zip(verifiers, uses, strict=True):
-            qtesla.verify(asm, p, use)
     else:
         ml_dsa.keygen(keygen, p)
-        ml_dsa.sign(sign, p, design.has_context)
-        for asm, use in zip(verifiers, uses, strict=True):
-            ml_dsa.verify(asm, p, design.has_context, use)
+        ml_dsa.sign(sign, p, design.message)
+    for asm, use in zip(verifiers, uses, strict=True):
+        if isinstance(p, Qtesla):
+            qtesla.verify(asm, p, use)
+        else:
+            ml_dsa.verify(asm, p, design.message, use)
     return programs
 
 

@@ -1,5 +1,6 @@
 """ML-DSA, under the letters of FIPS 204. `_hat` marks a transform."""
 
+from ..design import MessageForm
 from ..formats import Encoding, Fields, Sparse
 from ..interface import Status
 from ..isa import Check
@@ -39,7 +40,7 @@ def keygen(asm: Assembler, p: MlDsa) -> None:
     asm.done()
 
 
-def sign(asm: Assembler, p: MlDsa, has_context: bool) -> None:
+def sign(asm: Assembler, p: MlDsa, form: MessageForm) -> None:
     s1_hat, s2_hat, t0_hat = asm.polys(p.ell), asm.polys(p.k), asm.polys(p.k)
     y, y_hat, w, w1 = asm.polys(p.ell), asm.polys(p.ell), asm.polys(p.k), asm.polys(p.k)
     c_hat, ct0 = asm.polys(), asm.polys()
@@ -53,7 +54,7 @@ def sign(asm: Assembler, p: MlDsa, has_context: bool) -> None:
         unpack(asm, f, Fields.distance_below(p.eta, p.secret_bits, limit=2 * p.eta + 1))
     unpack(asm, t0_hat, Fields.distance_below(1 << (p.d - 1), p.d), last=True)
     asm.read(rnd, last=True)
-    hash_message(asm, mu, tr, has_context)
+    hash_message(asm, mu, tr, form)
     asm.shake(256, key, rnd, mu)
     asm.squeeze(mask_seed)
     for vector in (s1_hat, s2_hat, t0_hat):
@@ -97,23 +98,26 @@ def sign(asm: Assembler, p: MlDsa, has_context: bool) -> None:
     asm.done()
 
 
-def verify(asm: Assembler, p: MlDsa, has_context: bool, key: KeyUse) -> None:
+def verify(asm: Assembler, p: MlDsa, form: MessageForm, key: KeyUse) -> None:
     t1_hat, z_hat, h, c_hat = asm.polys(p.k), asm.polys(p.ell), asm.polys(p.k), asm.polys()
     a_hat = [asm.polys(p.ell) for _ in range(p.k)]
     w1 = t1_hat if key == KeyUse.ONCE else asm.polys(p.k)
     rho, tr, mu, c_tilde = (asm.bytes(length) for length in (32, 64, 64, p.commitment_bytes))
 
     if key != KeyUse.REUSE:
-        asm.shake(256)
-        asm.read(rho, absorb=True)
+        needs_tr = form is not MessageForm.MU
+        if needs_tr:
+            asm.shake(256)
+        asm.read(rho, absorb=needs_tr)
         for t1_i in t1_hat:
             scaled = Fields(p.ring.bits - p.d, p.ring.bits - p.d, shift=p.d)
-            unpack(asm, t1_i, scaled, last=t1_i == t1_hat[-1], absorb=True)
-        asm.squeeze(tr)
+            unpack(asm, t1_i, scaled, last=t1_i == t1_hat[-1], absorb=needs_tr)
+        if needs_tr:
+            asm.squeeze(tr)
     asm.read(c_tilde)
     unpack(asm, z_hat, Fields.distance_below(p.gamma1, p.z_bits))
     asm.unpack(h, Sparse.HINT_LIST, p.omega + p.k, last=True)
-    hash_message(asm, mu, tr, has_context)
+    hash_message(asm, mu, tr, form)
     sample_in_ball(asm, c_hat, c_tilde)
     if key != KeyUse.REUSE:
         expand_a(asm, p, a_hat, rho)
@@ -143,10 +147,13 @@ def w1_encode(p: MlDsa, w1: Polys) -> Packed:
     return Packed(w1, Encoding((p.high_values - 1).bit_length()))
 
 
-def hash_message(asm: Assembler, mu: Bytes, tr: Bytes, has_context: bool) -> None:
+def hash_message(asm: Assembler, mu: Bytes, tr: Bytes, form: MessageForm) -> None:
     """With a context, the packet already starts with the prefix of Algorithm 2."""
+    if form is MessageForm.MU:
+        asm.read(mu, last=True)
+        return
     asm.shake(256, tr)
-    if not has_context:
+    if form is MessageForm.PLAIN:
         asm.absorb_number(Number(0))  # Not pre-hashed, and an empty context.
     asm.absorb_message()
     asm.squeeze(mu)

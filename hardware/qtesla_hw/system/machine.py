@@ -9,6 +9,7 @@ from pathlib import Path
 import pythondata_cpu_picorv32
 
 from ..bus import files as bus
+from ..bus.registers import LITE
 from ..design import Design
 from ..flow.build import build
 from ..flow.tools import ToolError, cached, fingerprint, need, run
@@ -21,7 +22,7 @@ MAP = {"ROM": 0, "FUSES": 0x0010_0000, "CONSOLE": 0x1000_0000, "FLASH": 0x2000_0
 MAP |= {"WRAPPER": 0x4000_0000, "RAM": 0x8000_0000}
 RAM_BYTES, CONSOLE_BYTES = 2 << 20, 1 << 16
 # More than the ROM needs with the slowest core, and for each byte of the image.
-BOOT_CYCLES, CYCLES_PER_BYTE = 20_000_000, 200
+BOOT_CYCLES, CYCLES_PER_BYTE = 20_000_000, 400
 
 COMPILER = "riscv64-unknown-elf-gcc"
 COMPILE = [
@@ -58,7 +59,7 @@ def program(design: Design, source: str, start: int, cache: Path) -> bytes:
     """C with the driver, as a flat binary that begins with the section `.text.reset`."""
     compiler = need(os.environ.get("RISCV_CC", COMPILER), "gcc-riscv64-unknown-elf")
     layout = f"SECTIONS {{ .text {start:#x} : {{ *(.text.reset) *(.text* .*data* .*bss*) }} }}"
-    sources = bus.driver(design) | {"main.c": source, "link.ld": layout}
+    sources = bus.driver(design, LITE) | {"main.c": source, "link.ld": layout}
 
     def compile_(folder: Path) -> Path:
         for name, text in sources.items():
@@ -81,7 +82,7 @@ def boot(
     cache: Path,
 ) -> Boot:
     flash = struct.pack("<2I", len(image), len(signature)) + _in_words(signature) + image
-    rom = program(design, bus.filled(HERE / "rom.c", design), MAP["ROM"], cache)
+    rom = program(design, bus.filled(HERE / "rom.c", design, LITE), MAP["ROM"], cache)
     contents = {"ROM": rom, "FUSES": public_key, "FLASH": flash, "RAM": bytes(RAM_BYTES)}
     memories = {name: c.create_string_buffer(_in_words(data)) for name, data in contents.items()}
     regions = (
@@ -104,6 +105,6 @@ def _in_words(data: bytes) -> bytes:
 
 def _model(design: Design, cache: Path) -> Path:
     cpu = Path(pythondata_cpu_picorv32.data_location, "picorv32.v").read_text()
-    parts = [verilog_of(design, cache), bus.wrapper_verilog(design)]
-    top = bus.filled(HERE / "system.v", design)
+    parts = [verilog_of(design, cache), bus.wrapper_verilog(design, LITE)]
+    top = bus.filled(HERE / "system.v", design, LITE)
     return build("\n".join([cpu, *parts, top]), cache, HERE / "system.cpp", "system")
