@@ -134,7 +134,7 @@ pub enum Error {
     #[non_exhaustive]
     SharedHalf {
         /// Their short names.
-        keys: [crate::KeyId; 2],
+        keys: [String; 2],
     },
     /// A policy has over [`Policy::MOST_KEYS`](crate::Policy::MOST_KEYS) keys or signers.
     #[error("this makes over 256 trusted keys, which is the limit")]

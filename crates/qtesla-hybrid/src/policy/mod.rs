@@ -153,7 +153,7 @@ fn check_halves<'a>(keys: impl Iterator<Item = &'a Key>) -> Result<()> {
     for key in keys {
         for half in key.half_ids() {
             if let Some(other) = wholes.insert(half, key.id()).filter(|&other| other != key.id()) {
-                return Err(Error::SharedHalf { keys: [other, key.id()] });
+                return Err(Error::SharedHalf { keys: [other, key.id()].map(|id| id.to_string()) });
             }
         }
     }
