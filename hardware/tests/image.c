@@ -12,7 +12,7 @@ static void print(const uint8_t *bytes, size_t length) {
     *console = '\n';
 }
 
-static uint8_t zeros[32], results[6];
+static uint8_t zeros[32], results[8], blank_key[@@{CORE}_PUBLIC_KEY_BYTES];
 static uint8_t public_key[@@{CORE}_PUBLIC_KEY_BYTES], secret_key[@@{CORE}_SECRET_KEY_BYTES];
 static uint8_t signature[@@{CORE}_SIGNATURE_BYTES];
 
@@ -27,6 +27,9 @@ void run(void) {
     results[4] = @@{core}_verify(base, 0, signature, &message);
     message.context_length = 256;
     results[5] = @@{core}_verify(base, 0, signature, &message);
+    message.context_length = 3;
+    results[6] = @@{core}_verify(base, blank_key, signature, &message);
+    results[7] = @@{core}_verify(base, 0, signature, &message);
     print(results, sizeof results);
     print(public_key, sizeof public_key);
     print(signature, sizeof signature);

@@ -36,13 +36,13 @@ int main(void) {
     const unsigned whole = 4 + (sizeof key + sizeof signature + message.length) / 4, never = 999;
 
     reset(0, whole, OWN(RESULT_OK));
-    printf("blank %d\n", @@{core}_verify(registers, key, signature, &message));
-    key[100] = 1;
     printf("wrong-core %d\n", @@{core}_verify(registers, key, signature, &message));
     printf("wrong-core-keygen %d\n", @@{core}_keygen(registers, key, key, secret));
     printf("wrong-core-sign %d\n", @@{core}_sign(registers, secret, key, &message, signature));
     printf("wrong-core-writes %u\n", accesses);
     registers[OWN(IDENTITY) / 4] = OWN(OWN_IDENTITY);
+    printf("blank %d\n", @@{core}_verify(registers, key, signature, &message));
+    key[100] = 1;
     reset(9, whole, OWN(RESULT_OK));
     printf("late-valid %d\n", @@{core}_verify(registers, key, signature, &message));
     reset(9, whole, OWN(RESULT_INVALID));

@@ -50,4 +50,4 @@ def test_the_driver_runs_every_operation_and_option():
     run = machine.boot(design, public_key, ML_DSA_44.sign(secret_key, image), image, 10**7, cache)
     expected = ML_DSA_44.sign(secret_key, b"message", b"ctx", deterministic=True)
     printed = [bytes.fromhex(line) for line in run.console.decode().splitlines()]
-    assert printed == [bytes([0, 0, 2, 0, 1, 8]), public_key, expected]
+    assert printed == [bytes([0, 0, 2, 0, 1, 8, 2, 2]), public_key, expected]

@@ -136,7 +136,10 @@ static int finish(call *c, int is_whole) {
 #if !OWN(VERIFIES_ONLY)
 static int receive(call *c, uint8_t *bytes, size_t length) {
 #if OWN(HAS_STREAMS)
-    return await(c, OWN(STATUS_CAN_READ)) && @@{core}_receive(c->base, bytes, length) == 0;
+    /* A FIFO may have taken the whole reply between two polls. */
+    const int has_reply = await(c, OWN(STATUS_CAN_READ))
+        || ((c->status & OWN(STATUS_DONE)) && result_in(c->status) == OWN(RESULT_OK));
+    return has_reply && @@{core}_receive(c->base, bytes, length) == 0;
 #else
     uint32_t word = 0;
     for (size_t at = 0; at < length; at++, word >>= 8) {
@@ -193,10 +196,13 @@ static int verify_once(call *c, const uint8_t *public_key, const uint8_t *signat
 
 int @@{core}_verify(volatile uint32_t *base, const uint8_t *public_key, const uint8_t *signature,
     const @@{core}_message *message) {
-    if (!fits(message)) return OWN(RESULT_TOO_LONG);
-    if (public_key ? is_blank(public_key) : !OWN(KEEPS_KEY)) return OWN(RESULT_BAD_KEY);
     if (!is_this_core(base)) return OWN(RESULT_WRONG_CORE);
     call c = {base, 0};
+    if (!fits(message) || (public_key ? is_blank(public_key) : !OWN(KEEPS_KEY))) {
+        /* The key before this one must not stand in for it in the next call. */
+        if (OWN(KEEPS_KEY) && public_key) put(&c, OWN(ABORT), 0);
+        return fits(message) ? OWN(RESULT_BAD_KEY) : OWN(RESULT_TOO_LONG);
+    }
     const int result = verify_once(&c, public_key, signature, message);
     if (result != OWN(RESULT_OK) || !OWN(VERIFIES_ONLY)) return result;
     /* The core is doubled and the wrapper is not, so whatever passed its registers does so again. */

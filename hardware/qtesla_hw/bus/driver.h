@@ -35,15 +35,18 @@ typedef struct {
 
 #if @@{CORE}_HAS_STREAMS
 /*
- * You write these for your DMA engine. Each moves one packet, and returns 0 once all of it has moved.
- * Otherwise it cancels the transfer and returns another value. Each must time out.
+ * You write these for your DMA engine, with whatever flushing of caches it needs. Each moves one packet,
+ * and returns 0 once all of it has moved. Otherwise, and after a timeout, it resets the engine, empties
+ * any FIFO and returns another value. Do the same after any call that gives RESULT_NO_ANSWER.
  */
 
-/* Sends the parts with no gap between them, and TLAST at the end. A part may be empty, on the stack or
-   not aligned. An empty packet is one beat with TKEEP 0. */
+/* Packs up to three parts into full beats; only the last beat, which has TLAST, may be short. A part may
+   be empty, on the stack or not aligned. An empty packet is one beat with TKEEP 0. */
 int @@{core}_send(volatile uint32_t *base, const @@{core}_part *parts, size_t count);
 
 #if !@@{CORE}_VERIFIES_ONLY
+/* Takes the beats up to TLAST, and fails unless they keep exactly `length` bytes. `bytes` may not be
+   aligned, and has no room for the rest of a short beat. */
 int @@{core}_receive(volatile uint32_t *base, uint8_t *bytes, size_t length);
 #endif
 #endif

@@ -16,7 +16,7 @@ def boot(design: Design, public_key: bytes, signature: bytes, path: Path, cache:
     if len(image) > machine.LARGEST_IMAGE:
         raise InputError(f"{path} is over 1 MiB, the most that the system loads")
     run = machine.boot(design, public_key, signature, image, IMAGE_CYCLES, cache)
-    print(f"{design.params.name}, {design.point.name}")
+    print(f"{design.params.name}, {design.point.name}: {design.name}")
     if run.jumped_at is None:
         print(f"REFUSED: the ROM stopped at cycle {run.cycles}, and ran none of the image")
         return 1

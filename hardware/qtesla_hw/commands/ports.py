@@ -25,6 +25,7 @@ SIGNING = """\
 | 1, sign | secret key ({p.secret_key_bytes}), randomness (32), message ({message}) \
 | signature ({p.signature_bytes}) |
 """
+AGAIN = "| 3, verify again | signature ({p.signature_bytes}), message ({message}) | none |\n"
 KEPT_KEY = """## A kept key
 
 After a verification with `status` 0 or 1, the core keeps the public key, and `operation` 3 verifies
@@ -42,9 +43,13 @@ prefix**, and never take it from outside. The driver of `--bus` does.
 """
 MU = """## External mu
 
-Each message packet is the 64 bytes of FIPS 204's mu, which the sender computes from the public
-key, the context and the message. Any other length is an error. The core cannot tell which key and
-message mu came from, so **compute it yourself**, and never take it from whoever sent the signature.
+Each message packet is the 64 bytes of FIPS 204's mu. Any other length is an error, and so is an
+empty packet. With SHAKE256 giving 64 bytes, and one byte each for the 0 and the length:
+
+    mu = SHAKE256(SHAKE256(public key) || 0 || the context's length || context || message)
+
+The core cannot tell which key and message mu came from, so **compute it yourself**, and never take
+it from whoever sent the signature.
 """
 VERIFIER = """## Verifying only, and faults
 
@@ -86,6 +91,7 @@ def describe(design: Design) -> str:
         p=p,
         message=message,
         signing="" if design.verifies_only else SIGNING.format(p=p, message=message),
+        again=AGAIN.format(p=p, message=message) * design.keeps_key,
         undefended="power analysis" + " or induced faults" * (not design.verifies_only),
         options="".join(f"\n{text}" for text in options),
         wipe_cycles=wipe_cycles(design),

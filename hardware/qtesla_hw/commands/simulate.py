@@ -40,7 +40,7 @@ def simulate(
     # The ports carry the secret key.
     secret = [Path(f"{prefix}.key"), *([waveform] if waveform and job.signature is None else [])]
     save(files, force, secret)
-    print(f"{design.params.name}, {design.point.name}", *lines, sep="\n")
+    print(f"{design.params.name}, {design.point.name}: {design.name}", *lines, sep="\n")
     return 0 if accepted else 1
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from qtesla_hw.bus import files
+from qtesla_hw.bus.registers import STREAM
 from qtesla_hw.flow.build import build
 from qtesla_hw.flow.simulator import beats_of
 from qtesla_hw.flow.tools import default_cache
@@ -137,7 +138,8 @@ class Driver:
         header, source = files.driver(design, bus).values()
         driver = source.replace(f'#include "{design.name}.h"', header)
         verilog = verilog_of(design, default_cache()) + exposed(files.wrapper_verilog(design, bus))
-        bench = files.filled(HERE / "driver.cpp", design, bus, driver=driver)
+        parts = {"driver": driver, "has_streams": int(bus is STREAM)}
+        bench = files.filled(HERE / "driver.cpp", design, bus, **parts)
         self.name, self.library = design.name, compiled(verilog, bench, bus.wrapper_name(design))
         self.stores = stores_of(self.library)
 
@@ -148,6 +150,10 @@ class Driver:
             base = POINTER(call(self.library, "driver_open", POINTER, model, COUNT(most_polls)))
             yield base
             call(self.library, "driver_close", None, base)
+
+    def pause(self, base, cycles):
+        """From now on, that many cycles pass before each access to a register."""
+        call(self.library, "driver_pause", None, base, COUNT(cycles))
 
     def run(self, operation, *arguments):
         return call(self.library, f"{self.name}_{operation}", c.c_int, *arguments)

@@ -1,11 +1,24 @@
 // The generated driver on its wrapper. This is its CPU's bus and its DMA engine, and `base` is the bench.
 
+#include <deque>
+
 struct Bench {
     Model& model;
     uint64_t cycle;
     const Flip* flip;
+    uint64_t pause;  // Before each access, as when the CPU is interrupted.
+    // The reply, in a FIFO that is always ready. Its last packet is not whole yet.
+    std::deque<std::vector<uint8_t>> replies{1};
 
     void tick() {
+#if @@has_streams
+        Vcore& top = model.top;
+        top.m_axis_tready = 1;
+        for (int byte = 0; top.m_axis_tvalid && top.m_axis_tkeep >> byte & 1; byte++) {
+            replies.back().push_back(top.m_axis_tdata >> 8 * byte);
+        }
+        if (top.m_axis_tvalid && top.m_axis_tlast) replies.emplace_back();
+#endif
         model.top.rootp->__Vtrigprevexpr___TOP__aclk__0 = 0;
         model.top.aclk = 1;
         Vcore___024root___eval(model.top.rootp);
@@ -16,6 +29,7 @@ struct Bench {
     // A faulty wrapper may never answer, and the access then reads as zero.
     uint32_t access(bool is_write, uint32_t offset, uint32_t value) {
         Vcore& top = model.top;
+        for (uint64_t waited = 0; waited < pause; waited++) tick();
         top.s_axi_awaddr = top.s_axi_araddr = offset, top.s_axi_wdata = value, top.s_axi_wstrb = 15;
         top.s_axi_awvalid = top.s_axi_wvalid = top.s_axi_bready = is_write;
         top.s_axi_arvalid = top.s_axi_rready = !is_write;
@@ -64,18 +78,11 @@ int @@{core}_send(volatile uint32_t* base, const part* parts, size_t count) {
 
 int @@{core}_receive(volatile uint32_t* base, uint8_t* bytes, size_t length) {
     Bench& bench = bench_at(base);
-    Vcore& top = bench.model.top;
-    size_t at = 0;
-    top.m_axis_tready = 1;
-    for (bool is_last = false; !is_last; bench.tick()) {
-        if (!top.m_axis_tvalid) continue;
-        for (int byte = 0; top.m_axis_tkeep >> byte & 1; byte++, at++) {
-            if (at < length) bytes[at] = top.m_axis_tdata >> 8 * byte;
-        }
-        is_last = top.m_axis_tlast;
-    }
-    top.m_axis_tready = 0;
-    return at != length;
+    while (bench.replies.size() == 1) bench.tick();
+    const std::vector<uint8_t> packet = bench.replies.front();
+    bench.replies.pop_front();
+    std::copy_n(packet.begin(), std::min(length, packet.size()), bytes);
+    return packet.size() != length;
 }
 #endif
 
@@ -91,6 +98,8 @@ Bench* driver_open(Model* model, uint64_t polls) {
     while (!(bench->access(false, OWN(STATUS), 0) & OWN(STATUS_READY))) continue;
     return bench;
 }
+
+void driver_pause(Bench* bench, uint64_t cycles) { bench->pause = cycles; }
 
 void driver_close(Bench* bench) { delete bench; }
 

@@ -36,6 +36,11 @@ def test_through_the_streams_each_operation_works_and_verifying_costs_little_mor
         assert driver.run("sign", base, damaged, bytes(32), message, signature) == Status.BAD_KEY
         assert driver.trial(base, [*request[:2], b""])[0] == Status.INVALID
         result, cycles = driver.trial(base, request)
+        # The whole reply is in the FIFO before the driver looks.
+        driver.pause(base, 100_000)
+        late = c.create_string_buffer(p.secret_key_bytes)
+        assert driver.run("keygen", base, example.seed, public_key, late) == Status.OK
+        assert late.raw == example.secret_key
     bare = core.verify(*request).cycles
     print(f"\n{design.name}: {cycles} cycles through the driver, and {bare} bare")
     assert (result, bare < cycles <= 1.1 * bare) == (Status.OK, True)
