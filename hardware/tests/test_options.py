@@ -5,18 +5,11 @@ from dataclasses import replace
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
 
+from cores import simulator
 from qtesla_hw.design import PIPELINED, Design, MessageForm
-from qtesla_hw.flow.build import build
-from qtesla_hw.flow.simulator import Simulator
-from qtesla_hw.flow.tools import default_cache
-from qtesla_hw.flow.verilog import verilog_of
 from qtesla_hw.interface import VERIFY_AGAIN, Operation, Status
 from qtesla_hw.params import MlDsa, named
 from software import Example, flipped, noise
-
-
-def simulator(design):
-    return Simulator(build(verilog_of(design, default_cache()), default_cache()))
 
 
 @pytest.fixture

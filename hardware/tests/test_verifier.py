@@ -6,10 +6,9 @@ from dataclasses import replace
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
 
+from cores import simulator
 from forgeries import forgeries
 from qtesla_hw.design import PIPELINED, Design, MessageForm
-from qtesla_hw.flow.build import build
-from qtesla_hw.flow.simulator import Simulator
 from qtesla_hw.flow.tools import default_cache
 from qtesla_hw.flow.verilog import verilog_of
 from qtesla_hw.interface import VERIFY_AGAIN, Operation, Status
@@ -19,10 +18,6 @@ SMALL = Design(named("ML-DSA-44"), replace(PIPELINED, lanes=2), True, MessageFor
 PUBLIC_KEY, SECRET_KEY = ML_DSA_44.key_derive(bytes(32))
 SIGNATURE = ML_DSA_44.sign(SECRET_KEY, b"message", b"ctx", deterministic=True)
 MU = ML_DSA_44.prehash_external_mu(PUBLIC_KEY, b"message", b"ctx")
-
-
-def simulator(design):
-    return Simulator(build(verilog_of(design, default_cache()), default_cache()))
 
 
 @pytest.fixture

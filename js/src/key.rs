@@ -3,13 +3,13 @@
 use js_sys::{Promise, Uint8Array};
 use qtesla_hybrid::qtesla::keyfile::Format;
 use qtesla_hybrid::qtesla::{Config, KeyKind, VerifyingKey};
-use qtesla_hybrid::{Algorithm, Certificate, Key, Reader};
+use qtesla_hybrid::{Algorithm, Certificate, Key, MessageHasher, Reader};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use zeroize::Zeroizing;
 
 use crate::error::{Failure, Result, promise, to_js};
-use crate::reading::{Pieces, hasher};
+use crate::reading::Pieces;
 
 #[wasm_bindgen]
 pub struct NativeKey {
@@ -139,7 +139,9 @@ impl NativeKey {
     pub fn sign(&self, message: Pieces, context: Option<Vec<u8>>) -> Promise {
         let key = self.key.clone();
         promise(async move {
-            let digest = message.digest(hasher([&key], context.as_deref())?).await?;
+            let digest = message
+                .digest(MessageHasher::with_optional_context([&key], context.as_deref())?)
+                .await?;
             Ok(Uint8Array::from(&key.sign_batch(&[&digest]).remove(0)?[..]).into())
         })
     }

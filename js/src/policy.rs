@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use js_sys::{Promise, Uint8Array};
-use qtesla_hybrid::{Key, Policy, SignatureFile};
+use qtesla_hybrid::{Key, MessageHasher, Policy, SignatureFile};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Result, promise, to_js};
 use crate::key::NativeKey;
-use crate::reading::{Pieces, hasher};
+use crate::reading::Pieces;
 use crate::verdict::Signing;
 
 /// wasm-bindgen can pass several objects only by consuming them, so keys are lent one at a time.
@@ -99,7 +99,9 @@ impl NativePolicy {
         };
         let files = Vec::from_iter(signatures.iter().enumerate().map(file));
         promise(async move {
-            let digest = message.digest(hasher(policy.keys(), context.as_deref())?).await?;
+            let digest = message
+                .digest(MessageHasher::with_optional_context(policy.keys(), context.as_deref())?)
+                .await?;
             let signing = Signing::of(policy.verify_batch(&[(&digest, &files)]).remove(0), &[]);
             Ok(to_js(&Judged { passed: signing.is_ok(), signing: signing.unwrap_or_else(|it| it) }))
         })

@@ -1,7 +1,7 @@
 //! Messages that JavaScript hands over in pieces.
 
 use js_sys::Uint8Array;
-use qtesla_hybrid::{Checksum, Checksummer, Hash, Key, MessageDigest, MessageHasher};
+use qtesla_hybrid::{Checksum, Checksummer, Hash, MessageDigest, MessageHasher};
 use wasm_bindgen::prelude::*;
 
 use crate::error::Result;
@@ -47,14 +47,4 @@ impl Pieces {
         self.for_each(take).await?;
         Ok(checksummer.finish())
     }
-}
-
-pub fn hasher<'a>(
-    keys: impl IntoIterator<Item = &'a Key>,
-    context: Option<&[u8]>,
-) -> Result<MessageHasher> {
-    Ok(match context {
-        Some(context) => MessageHasher::with_context(keys, context)?,
-        None => MessageHasher::new(keys),
-    })
 }

@@ -45,10 +45,7 @@ impl<'a> KeyUse<'a> {
     }
 
     pub fn hasher(&self) -> MessageHasher {
-        match &self.context {
-            Some(context) => MessageHasher::with_context([self.key], context).expect("it fits"),
-            None => MessageHasher::new([self.key]),
-        }
+        MessageHasher::with_optional_context([self.key], self.context.as_deref()).expect("it fits")
     }
 }
 

@@ -50,6 +50,17 @@ impl MessageHasher {
         Ok(Self::start(keys, context))
     }
 
+    /// [`Self::with_context`] if there is a context, and otherwise [`Self::new`].
+    pub fn with_optional_context<'a>(
+        keys: impl IntoIterator<Item = &'a Key>,
+        context: Option<&[u8]>,
+    ) -> Result<Self> {
+        match context {
+            Some(context) => Self::with_context(keys, context),
+            None => Ok(Self::new(keys)),
+        }
+    }
+
     fn start<'a>(keys: impl IntoIterator<Item = &'a Key>, context: &[u8]) -> Self {
         let mut all = Self { qtesla: Vec::new(), standard: Vec::new(), whole: None };
         for key in keys {

@@ -6,7 +6,6 @@ use qtesla_hybrid::{ChecksumList, Companion, Finding, MessageHasher, Name, Polic
 use super::folder::{Entry, Folder, text};
 use super::report::{FileReport, Outcome, Report};
 use crate::error::{Failure, Result};
-use crate::reading::hasher;
 use crate::verdict::Signing;
 
 pub struct Checking<'a> {
@@ -73,7 +72,7 @@ impl Checking<'_> {
     ) -> Result<(FileReport, Vec<String>)> {
         let (signatures, other_keys) = self.folder.signatures(name, self.policy).await?;
         let keys = Vec::from_iter(self.policy.keys_for(&signatures));
-        let mut hasher = hasher(keys.iter().copied(), self.context)?;
+        let mut hasher = MessageHasher::with_optional_context(keys.iter().copied(), self.context)?;
         hasher.reserve(entry.size)?;
         let digest = match contents {
             _ if keys.is_empty() => MessageHasher::new([]).finish(),

@@ -5,12 +5,11 @@ mod folder;
 mod report;
 
 use js_sys::{Promise, Uint8Array};
-use qtesla_hybrid::{ChecksumList, Hash, Name};
+use qtesla_hybrid::{ChecksumList, Hash, MessageHasher, Name};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Failure, promise, to_js};
 use crate::policy::NativePolicy;
-use crate::reading::hasher;
 use checking::Checking;
 use folder::{Files, Folder};
 
@@ -28,7 +27,7 @@ pub fn verify_release(
     let policy = policy.0.clone();
     promise(async move {
         let (policy, context) = (&*policy, context.as_deref());
-        hasher(policy.keys(), context)?;
+        MessageHasher::with_optional_context(policy.keys(), context)?;
         let folder = &Folder::new(&files)?;
         let checking = Checking { folder, policy, context, is_strict, ignores_missing };
         let named = list.map(|path| Name::new(path.as_bytes())).transpose()?;

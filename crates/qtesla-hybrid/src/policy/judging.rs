@@ -4,7 +4,7 @@ use std::iter::zip;
 
 use super::verdict::{Approval, Fault, Objection, Refusal, ValidSignature, Verdict};
 use super::{Member, Policy};
-use crate::algorithm::Algorithm;
+use crate::algorithm::{Algorithm, Family};
 use crate::error::Result;
 use crate::key::Key;
 use crate::message::{MessageDigest, MessageHasher};
@@ -180,8 +180,8 @@ fn other_form(key: &Key, bytes: &[u8]) -> Option<&'static str> {
     let is_bare = [(Algorithm::ECDSA_P256, 64), (Algorithm::ECDSA_P384, 96)]
         .contains(&(algorithm, bytes.len()));
     // Its ECDSA half varies in length, so a few bytes more or fewer leave a possible length.
-    let is_hybrid_sized = Algorithm::oqs_hybrids().any(|hybrid| hybrid == algorithm)
-        && algorithm.signature_bytes().contains(&bytes.len());
+    let is_hybrid_sized =
+        matches!(algorithm.0, Family::Oqs(_)) && algorithm.signature_bytes().contains(&bytes.len());
     signature_text::describe(bytes).or_else(|| match algorithm.fits(bytes) {
         false if is_bare => Some(
             "not DER; if it is ECDSA's bare r and s, as PKCS#11 and WebCrypto write them, have \

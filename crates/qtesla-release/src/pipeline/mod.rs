@@ -49,10 +49,7 @@ pub fn hasher<'a>(
     keys: impl IntoIterator<Item = &'a Key>,
     context: Option<&[u8]>,
 ) -> Result<MessageHasher> {
-    match context {
-        Some(context) => Ok(MessageHasher::with_context(keys, context)?),
-        None => Ok(MessageHasher::new(keys)),
-    }
+    Ok(MessageHasher::with_optional_context(keys, context)?)
 }
 
 /// Hashes a message that is in memory.
